@@ -1,0 +1,121 @@
+// Package gen turns a stream of choices into a shader whose loops end in every
+// way it knows, with inputs that take those ways and the values to expect.
+//
+// It has no template for any bug. Each loop is put together from independent
+// choices, which Policy lists, and every stream of choices gives a valid shader.
+package gen
+
+import (
+	"strconv"
+
+	"github.com/unrollfuzz/unrollfuzz/interp"
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
+
+// Case is a generated shader, ready to judge.
+type Case struct {
+	// Test draws one pixel for each input and expects what the interpreter computed.
+	Test     *shader.Test
+	Loops    int
+	Coverage interp.Coverage
+}
+
+// MaxTrips is the iteration limit for a generated case.
+const MaxTrips = 512
+
+// New makes a case. If the shader is undefined or unending on every input that
+// was tried, the error is the *interp.Stop of the first.
+func New(src Source, policy *Policy) (Case, error) {
+	g := newGenerator(src, policy)
+	test, coverage, err := interp.Search(g.generate(), interp.SearchOptions{
+		Options: interp.Options{MaxTrips: MaxTrips, Portable: policy.Portable},
+		Rand:    src, Runs: 16, Keep: 3,
+	})
+	return Case{test, g.loops, coverage}, err
+}
+
+// Shader makes a shader alone, with no inputs.
+func Shader(src Source, policy *Policy) *shader.Shader { return newGenerator(src, policy).generate() }
+
+type generator struct {
+	Policy
+	src    Source
+	shader *shader.Shader
+	loops  int
+	names  int
+	inputs [shader.KindFloat + 1][2]*shader.Expr
+	output *shader.Var
+	pair   *shader.Type
+	*function
+}
+
+func newGenerator(src Source, policy *Policy) *generator {
+	g := &generator{Policy: *policy, src: src, shader: &shader.Shader{Stage: shader.Fragment, Version: 130}}
+	g.reshuffle(src)
+	return g
+}
+
+func (g *generator) generate() *shader.Shader {
+	g.output = g.shader.NewVar("result", shader.Vector(shader.KindInt, 4), shader.Out)
+	g.define(&shader.Signature{Name: "main", Result: shader.Void}, func() shader.Block {
+		body := g.loopOrIf(nil)
+		for g.loops < g.MaxLoops && g.maybe(WithAnotherLoop) {
+			body = g.loopOrIf(body)
+		}
+		return body
+	})
+	g.shader.Globals = append(g.shader.Globals, &shader.Decl{Var: g.output})
+	return g.shader
+}
+
+// pick chooses among the alternatives by weight, or the first if none has any.
+func (g *generator) pick(options ...Feature) Feature {
+	total := 0
+	for _, f := range options {
+		total += g.Weights[f]
+	}
+	chosen := options[0]
+	if total > 0 {
+		roll := g.src.IntN(total)
+		for _, chosen = range options {
+			if roll -= g.Weights[chosen]; roll < 0 {
+				break
+			}
+		}
+	}
+	return chosen
+}
+
+// maybe decides on an extra. It is never certain, so loops over it end.
+func (g *generator) maybe(f Feature) bool { return g.src.IntN(100) < min(g.Weights[f], 85) }
+
+func (g *generator) between(low, high int) int { return low + g.src.IntN(high-low+1) }
+
+func (g *generator) coin() bool { return g.src.IntN(2) == 1 }
+
+func oneOf[T any](g *generator, options ...T) T { return options[g.src.IntN(len(options))] }
+
+// fresh returns a name that the shader does not have yet.
+func (g *generator) fresh(stem string) string {
+	g.names++
+	return stem + strconv.Itoa(g.names)
+}
+
+func (g *generator) global(name string, t *shader.Type, storage shader.Storage, init *shader.Expr) *shader.Expr {
+	v := g.shader.NewVar(name, t, storage)
+	g.shader.Globals = append(g.shader.Globals, &shader.Decl{Var: v, Init: init})
+	return v.Ref()
+}
+
+var inputNames = [...][2]string{
+	shader.KindBool: {"p", "q"}, shader.KindInt: {"n", "m"}, shader.KindUint: {"un", "um"}, shader.KindFloat: {"x", "y"},
+}
+
+// input returns one of the uniforms of that kind.
+func (g *generator) input(kind shader.Kind) *shader.Expr {
+	i := g.src.IntN(2)
+	if g.inputs[kind][i] == nil {
+		g.inputs[kind][i] = g.global(inputNames[kind][i], shader.Vector(kind, 1), shader.Uniform, nil)
+	}
+	return g.inputs[kind][i]
+}

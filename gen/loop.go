@@ -1,0 +1,207 @@
+package gen
+
+import (
+	"slices"
+
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
+
+// loopPlan is the choices for one loop, made before its code is written.
+type loopPlan struct {
+	*counter
+	test      loopTest
+	form      Feature
+	stepPlace Feature
+	inLane    bool
+	postfix   bool // a step in the test yields the old value
+	rival     bool // the bound is a second counter
+}
+
+func (g *generator) loopOrIf(b shader.Block) shader.Block {
+	if !g.maybe(WithLoopUnderIf) {
+		return g.loop(b)
+	}
+	return append(b, &shader.If{Cond: g.inputCondition(), Then: g.loop(nil)})
+}
+
+// loop appends a loop, with what sets up its counter and what reads it afterwards.
+func (g *generator) loop(b shader.Block) shader.Block {
+	g.loops++
+	l := &shader.Loop{Number: g.loops}
+	form := g.pick(FormFor, FormWhile, FormDoWhile, FormForever, FormRunOnce)
+	if form == FormRunOnce {
+		l.Form, l.Cond = shader.DoWhile, shader.BoolLiteral(false)
+		l.Body = g.body(nil)
+		return append(b, l)
+	}
+	p := g.planLoop(form)
+	start, bound := g.limits(p)
+	readAfter := g.maybe(WithCounterReadAfter)
+	init := g.declareCounter(p, start, readAfter)
+	if form == FormFor {
+		l.Init = init
+	} else {
+		b = append(b, init)
+	}
+	var rivalStep *shader.Expr
+	if p.rival {
+		rival := g.shader.NewVar(g.fresh("end"), bound.Type, shader.Local)
+		b = append(b, &shader.Decl{Var: rival, Init: bound})
+		bound, rivalStep = rival.Ref(), shader.New(increment(opposite(p.op), true), rival.Ref())
+	}
+	g.assemble(l, p, bound, rivalStep)
+	b = append(b, l)
+	if readAfter {
+		b = append(b, g.mix(p.place))
+		if p.small {
+			g.earlier = append(g.earlier, p.place)
+		}
+	}
+	return b
+}
+
+func opposite(op shader.Op) shader.Op {
+	if op == shader.OpAdd {
+		return shader.OpSub
+	}
+	return shader.OpAdd
+}
+
+func (g *generator) planLoop(form Feature) *loopPlan {
+	p := &loopPlan{form: form, stepPlace: g.pick(StepLast, StepFirst, StepInTest, StepInBranches)}
+	kind := shader.KindInt
+	switch g.pick(CounterInt, CounterUint, CounterFloat, CounterLane) {
+	case CounterUint:
+		kind = shader.KindUint
+	case CounterFloat:
+		kind = shader.KindFloat
+	case CounterLane:
+		p.inLane = true
+	}
+	trips, shape := g.plannedTrips(), g.pick(TestBare, TestOffset, TestConverted, TestTwoCounters)
+	for {
+		p.counter = g.planCounter(kind, trips)
+		p.postfix = p.stepPlace == StepInTest && p.by == shader.Number(kind, 1) && p.regular && g.coin()
+		p.test = loopTest{kind: kind}
+		if p.stepsBeforeTest() {
+			p.test.lead = 1
+		}
+		if shape == TestOffset {
+			p.test.offset = shader.Number(kind, oneOf(g, -2, -1, 1, 2, 3))
+		} else if shape == TestConverted && kind != shader.KindFloat && p.small && p.regular {
+			p.test.kind = oneOf(g, shader.KindInt, shader.KindUint, shader.KindFloat)
+		}
+		if g.planTest(p.counter, &p.test, trips) && (p.small || kind != shader.KindFloat || !g.Portable) {
+			break
+		}
+		trips = max(0, trips/2) // Any counter can make no trips.
+	}
+	p.ordered = p.test.faces(p.counter)
+	p.rival = shape == TestTwoCounters && p.ordered && p.regular && p.small && kind != shader.KindUint
+	p.canContinue = p.stepPlace != StepLast || form == FormFor
+	return p
+}
+
+func (p *loopPlan) stepsBeforeTest() bool {
+	if p.stepPlace == StepInTest {
+		return !p.postfix
+	}
+	return p.form == FormDoWhile || p.form == FormForever && p.stepPlace != StepLast
+}
+
+// limits returns the expressions for the counter's start and for its bound.
+func (g *generator) limits(p *loopPlan) (start, bound *shader.Expr) {
+	start, bound = shader.Literal(p.kind, p.start), shader.Literal(p.test.kind, p.test.bound)
+	if !p.ordered || !p.regular || !p.small {
+		return start, bound
+	}
+	switch g.pick(LimitsConstant, BoundVaries, StartVaries) {
+	case BoundVaries:
+		bound, p.varies = g.varying(p.kind, p.test.bound), true
+	case StartVaries:
+		start, p.varies = g.varying(p.kind, p.start), true
+	}
+	return start, bound
+}
+
+// declareCounter makes the counter's variable, and returns the statement that starts it.
+func (g *generator) declareCounter(p *loopPlan, start *shader.Expr, outlivesLoop bool) shader.Stmt {
+	name := g.fresh([...]string{shader.KindInt: "i", shader.KindUint: "u", shader.KindFloat: "t"}[p.kind])
+	switch {
+	case p.inLane:
+		vector := g.local(name, g.constant(shader.Vector(p.kind, g.between(2, 4))))
+		p.place = shader.Swizzle(vector, uint8(g.src.IntN(vector.Type.Rows)))
+	case outlivesLoop && g.pick(CallInout, CallWithLoop, CallGlobal) == CallGlobal:
+		p.place = g.global(name, start.Type, shader.Global, shader.Literal(p.kind, 0))
+	case outlivesLoop:
+		p.place = g.local(name, shader.Literal(p.kind, 0))
+	default:
+		v := g.shader.NewVar(name, start.Type, shader.Local)
+		p.place = v.Ref()
+		return &shader.Decl{Var: v, Init: start}
+	}
+	return shader.Assign(p.place, start)
+}
+
+// assemble writes the body, and puts the test and the step where the plan has them.
+func (g *generator) assemble(l *shader.Loop, p *loopPlan, bound, rivalStep *shader.Expr) {
+	g.counters = append(g.counters, p.counter)
+	defer func() { g.counters = g.counters[:len(g.counters)-1] }()
+
+	var first, last shader.Block
+	tested := p.place
+	switch p.stepPlace {
+	case StepInTest:
+		if tested = shader.AssignWith(p.op, p.place, shader.Literal(p.kind, p.by)); p.regular && p.by == shader.Number(p.kind, 1) {
+			tested = shader.New(increment(p.op, p.postfix), p.place)
+		}
+	case StepFirst:
+		first = shader.Block{g.step(p.counter, p.place)}
+	case StepInBranches:
+		first = shader.Block{g.stepInBranches(p)}
+	default:
+		last = shader.Block{g.step(p.counter, p.place)}
+	}
+	cond := g.compare(p.test.op, p.test.side(tested), bound)
+	if g.maybe(WithCompoundTest) && p.stepPlace != StepInTest {
+		cond = g.commuted(shader.OpAnd, cond, g.condition())
+	}
+	if p.form == FormFor && last != nil {
+		l.Step, last = last[0].(*shader.Expr), nil
+	}
+	if rivalStep != nil && l.Step != nil {
+		l.Step = shader.New(shader.OpComma, l.Step, rivalStep)
+	} else if rivalStep != nil {
+		last = append(last, rivalStep)
+	}
+	switch p.form {
+	case FormFor:
+		l.Cond = cond
+	case FormWhile:
+		l.Form, l.Cond = shader.While, cond
+	case FormDoWhile:
+		l.Form, l.Cond = shader.DoWhile, cond
+	case FormForever:
+		l.Form, l.Cond = shader.While, shader.BoolLiteral(true)
+		first = append(first, g.guarded(shader.Not(cond), g.jumpArm(shader.Break)))
+	}
+	l.Body = slices.Concat(first, g.body(p.counter), last)
+	if g.maybe(WithTrailingBreak) {
+		l.Body = append(l.Body, &shader.Jump{Kind: shader.Break})
+	}
+}
+
+// stepInBranches steps in both arms of an if. Where the loop would still end,
+// the arms may step by different amounts.
+func (g *generator) stepInBranches(p *loopPlan) *shader.If {
+	steps := [2]*shader.Expr{g.step(p.counter, p.place), g.step(p.counter, p.place)}
+	if p.ordered && p.regular && p.small && (p.kind != shader.KindUint || p.op == shader.OpAdd) && g.coin() {
+		amounts := g.local(g.fresh("steps"), shader.Construct(shader.Vector(p.kind, 2),
+			shader.Literal(p.kind, p.by), shader.Literal(p.kind, shader.Number(p.kind, g.between(1, 3)))))
+		for i := range steps {
+			steps[i] = shader.AssignWith(p.op, p.place, shader.Swizzle(amounts, uint8(g.src.IntN(2))))
+		}
+		p.varies = true
+	}
+	return &shader.If{Cond: g.condition(), Then: shader.Block{steps[0]}, Else: append(g.work(nil), steps[1])}
+}

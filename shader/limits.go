@@ -1,0 +1,11 @@
+package shader
+
+// Input past these limits is refused. All are far above real shaders.
+const (
+	// MaxSourceBytes bounds the size of a file.
+	MaxSourceBytes = 16 << 20
+	// MaxNesting bounds how deep statements and expressions nest, together.
+	MaxNesting = 2000
+	// MaxValueSize bounds the scalars in one variable or expression.
+	MaxValueSize = 1 << 18
+)

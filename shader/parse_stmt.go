@@ -1,0 +1,166 @@
+package shader
+
+import "slices"
+
+// braced reads "{ ... }" into the current scope.
+func (p *parser) braced() Block {
+	p.expect("{")
+	var b Block
+	for !p.accept("}") {
+		b = p.statement(b)
+	}
+	return b
+}
+
+// scoped reads one statement in a scope of its own.
+func (p *parser) scoped() Block {
+	defer p.openScope()()
+	return p.statement(nil)
+}
+
+// statement appends a statement to b. The tree needs no bare braces, as it
+// does not find variables by name, so their contents are appended directly.
+func (p *parser) statement(b Block) Block {
+	defer p.restoreNesting(p.nesting)
+	p.deeper()
+	pos := p.tok.pos
+	for _, kind := range []JumpKind{Break, Continue, Return, Discard} {
+		if p.accept(kind.String()) {
+			return append(b, p.jump(pos, kind))
+		}
+	}
+	switch {
+	case p.tok.kind == tokenEnd:
+		p.expect("}")
+	case p.tok.text == "{":
+		defer p.openScope()()
+		return append(b, p.braced()...)
+	case p.accept("if"):
+		s := &If{Pos: pos, Cond: p.bracketed(), Then: p.scoped()}
+		if p.accept("else") {
+			s.Else = p.scoped()
+		}
+		return append(b, s)
+	case p.accept("for"):
+		return p.forLoop(b, p.newLoop(pos, For))
+	case p.accept("while"):
+		l := p.newLoop(pos, While)
+		l.Cond = p.bracketed()
+		l.Body = p.scoped()
+		return append(b, l)
+	case p.accept("do"):
+		l := p.newLoop(pos, DoWhile)
+		l.Body = p.scoped()
+		p.expect("while")
+		l.Cond = p.bracketed()
+		p.expect(";")
+		return append(b, l)
+	case p.accept("switch"):
+		return append(b, p.switchStmt(pos))
+	}
+	return p.simpleStatement(b)
+}
+
+func (p *parser) simpleStatement(b Block) Block {
+	if p.accept(";") || p.skipPrecision() {
+		return b
+	}
+	if !p.atDeclaration() {
+		b = append(b, p.expression())
+		p.expect(";")
+		return b
+	}
+	q := p.qualifiers()
+	if q.storage != "" {
+		p.failAt(q.pos, "a local variable cannot be %s", q.storage)
+	}
+	for _, d := range p.declarators(q, p.typeSpecifier(), Local) {
+		b = append(b, d)
+	}
+	return b
+}
+
+func (p *parser) atDeclaration() bool {
+	word := p.tok.text
+	switch {
+	case p.lookup(word).variable != nil:
+		return false
+	case p.typeNamed(word) != nil:
+		return p.peek().text != "("
+	}
+	return word == "const" || word == "struct" ||
+		slices.Contains(ignoredQualifiers, word) || slices.Contains(storageKeywords, word)
+}
+
+func (p *parser) bracketed() *Expr {
+	p.expect("(")
+	e := p.expression()
+	p.expect(")")
+	return e
+}
+
+func (p *parser) jump(pos Pos, kind JumpKind) *Jump {
+	j := &Jump{Pos: pos, Kind: kind}
+	if kind == Return && p.tok.text != ";" {
+		j.Value = p.converted(p.expression(), p.result)
+	}
+	p.expect(";")
+	return j
+}
+
+func (p *parser) newLoop(pos Pos, form LoopForm) *Loop {
+	p.loops++
+	return &Loop{Pos: pos, Number: p.loops, Form: form}
+}
+
+// forLoop puts a first clause that declares several variables before the loop.
+func (p *parser) forLoop(b Block, l *Loop) Block {
+	defer p.openScope()()
+	p.expect("(")
+	if init := p.simpleStatement(nil); len(init) == 1 {
+		l.Init = init[0]
+	} else {
+		b = append(b, init...)
+	}
+	if p.tok.text != ";" {
+		l.Cond = p.expression()
+	}
+	p.expect(";")
+	if p.tok.text != ")" {
+		l.Step = p.expression()
+	}
+	p.expect(")")
+	l.Body = p.scoped()
+	return append(b, l)
+}
+
+func (p *parser) switchStmt(pos Pos) *Switch {
+	s := &Switch{Pos: pos, Value: p.bracketed()}
+	defer p.openScope()()
+	p.expect("{")
+	for !p.accept("}") {
+		var c Case
+		if !p.accept("default") {
+			p.expect("case")
+			c.Label = p.caseLabel(s.Value.Type)
+		}
+		p.expect(":")
+		for p.tok.text != "case" && p.tok.text != "default" && p.tok.text != "}" {
+			c.Body = p.statement(c.Body)
+		}
+		s.Cases = append(s.Cases, c)
+	}
+	return s
+}
+
+func (p *parser) caseLabel(t *Type) *Expr {
+	pos, e := p.tok.pos, p.conditional()
+	value := Evaluate(e, p.constants.Lookup)
+	if value == nil || e.Type != Int && e.Type != Uint {
+		p.failAt(pos, "a case label must be a constant integer")
+	}
+	if t != Uint {
+		t = Int
+	}
+	return Literal(t.Kind, value[0])
+}
