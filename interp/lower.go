@@ -69,7 +69,7 @@ func (l *lowerer) globals(s *shader.Shader) {
 			l.inputs = append(l.inputs, binding{d.Var, l.declare(d.Var)})
 		}
 	}
-	constants := shader.Constants{}
+	var initial shader.Constants
 	for _, d := range s.Globals {
 		switch v := d.Var; {
 		case !v.IsInput():
@@ -77,11 +77,11 @@ func (l *lowerer) globals(s *shader.Shader) {
 			if v.Storage == shader.Out {
 				l.outs = append(l.outs, binding{v, l.regOf[v.ID]})
 			}
-			if v.Const {
-				constants[v] = shader.Evaluate(d.Init, constants.Lookup)
-			}
 		case d.Init != nil:
-			copy(l.image[l.regOf[v.ID]:], shader.Evaluate(d.Init, constants.Lookup))
+			if initial == nil {
+				initial = s.InitialValues()
+			}
+			copy(l.image[l.regOf[v.ID]:], initial[v])
 		}
 	}
 }

@@ -11,7 +11,6 @@ type Effects struct {
 // globalUse is what a function and its callees do to the world outside them.
 type globalUse struct {
 	reads, writes []*Var
-	discards      bool
 }
 
 // NewEffects returns the analysis for code that calls the functions of s.
@@ -23,20 +22,15 @@ func (fx *Effects) Writes(e *Expr, visit func(place *Expr)) {
 	if e == nil || !e.Impure {
 		return
 	}
-	switch {
-	case e.Op.Stores():
-		visit(e.Args[0])
-	case e.Op == OpCall:
-		for i, param := range e.Func.Params {
-			if param.IsReturned() {
-				visit(e.Args[i])
-			}
-		}
+	if e.Op == OpCall {
 		for _, v := range fx.use(e.Func).writes {
 			visit(v.Ref())
 		}
 	}
-	for _, arg := range e.Args {
+	for i, arg := range e.Args {
+		if e.StoresTo(i) {
+			visit(arg)
+		}
 		fx.Writes(arg, visit)
 	}
 }
@@ -66,9 +60,6 @@ func (fx *Effects) Mentions(e *Expr, visit func(*Var)) {
 		}
 	})
 }
-
-// Discards reports whether calling f may discard the fragment.
-func (fx *Effects) Discards(f *Signature) bool { return fx.use(f).discards }
 
 // Interfere reports whether the order in which exprs are evaluated could
 // matter: one of them writes a variable that another mentions.
@@ -101,12 +92,10 @@ func (fx *Effects) use(f *Signature) *globalUse {
 		}
 	}
 	body := fx.shader.Func(f).Body
-	use.discards = body.CountJumps(Discard) > 0
 	body.Walk(func(s Stmt) {
 		Parts(s, func(e *Expr) {
 			fx.Writes(e, func(place *Expr) { note(&use.writes, place.Root()) })
 			fx.Mentions(e, func(v *Var) { note(&use.reads, v) })
-			e.Walk(func(e *Expr) { use.discards = use.discards || e.Op == OpCall && fx.Discards(e.Func) })
 		}, func(Block) {})
 	})
 	return use

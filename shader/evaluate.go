@@ -1,6 +1,10 @@
 package shader
 
-import "github.com/unrollfuzz/unrollfuzz/shader/scalar"
+import (
+	"slices"
+
+	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
+)
 
 // Lookup returns the scalars of a variable, or nil if they are not known.
 type Lookup func(*Var) []scalar.Bits
@@ -99,3 +103,18 @@ type Constants map[*Var][]scalar.Bits
 
 // Lookup is the Lookup of c.
 func (c Constants) Lookup(v *Var) []scalar.Bits { return c[v] }
+
+// InitialValues returns the value of each const global of s, and what each
+// uniform holds until it is set.
+func (s *Shader) InitialValues() Constants {
+	values := Constants{}
+	for _, d := range s.Globals {
+		switch v := d.Var; {
+		case d.Init != nil && (v.Const || v.Storage == Uniform):
+			values[v] = slices.Clone(Evaluate(d.Init, values.Lookup))
+		case v.Storage == Uniform:
+			values[v] = make([]scalar.Bits, v.Type.Size)
+		}
+	}
+	return values
+}

@@ -211,6 +211,11 @@ func (e *Expr) Root() *Var {
 	return e.Var
 }
 
+// StoresTo reports whether e writes to its argument number i.
+func (e *Expr) StoresTo(i int) bool {
+	return e.Op.Stores() && i == 0 || e.Op == OpCall && e.Func.Params[i].IsReturned()
+}
+
 // Update describes a store as "target = target op operand". A plain assignment
 // has OpNone, and stores the operand itself.
 func (e *Expr) Update() (op Op, operand *Expr) {

@@ -2,6 +2,7 @@ package shader
 
 import (
 	"image"
+	"iter"
 	"math"
 	"slices"
 
@@ -96,6 +97,33 @@ func (t *Test) WithCommands(commands []Command) *Test {
 	out := *t
 	out.Commands = commands
 	return &out
+}
+
+// AtVersion returns t with every stage at that GLSL version.
+func (t *Test) AtVersion(version Version) *Test {
+	for _, s := range t.Stages {
+		if s.Version != version {
+			changed := *s
+			changed.Version = version
+			t = t.WithStage(&changed)
+		}
+	}
+	return t
+}
+
+// Probes yields the probes in order, each with its number among them.
+func (t *Test) Probes() iter.Seq2[int, *Probe] {
+	return func(yield func(int, *Probe) bool) {
+		n := 0
+		for _, c := range t.Commands {
+			if probe, ok := c.(*Probe); ok {
+				if !yield(n, probe) {
+					return
+				}
+				n++
+			}
+		}
+	}
 }
 
 // Uniform returns the uniform of that name from any stage, or nil.

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/internal/load"
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
+	"github.com/unrollfuzz/unrollfuzz/interp"
+)
+
+const targetUsage = "the compiler to test: builtin, or builtin:FAULT[+FAULT...]"
+
+func targetFlag() cli.Flag {
+	return &cli.StringFlag{Name: "target", Value: target.Default, Usage: targetUsage}
+}
+
+func corpusFlag() cli.Flag {
+	return &cli.StringFlag{Name: "corpus", Value: corpus.DefaultDir, EnvVars: []string{"UNROLLFUZZ_CORPUS"}, Usage: "the `DIR` that holds findings"}
+}
+
+func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "print JSON on standard output"} }
+
+func seedFlag() cli.Flag {
+	return &cli.Uint64Flag{Name: "seed", DefaultText: "random", Usage: "the seed `N` that decides the cases"}
+}
+
+func outputFlag() cli.Flag {
+	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "-", DefaultText: "standard output", Usage: "the `FILE` to write"}
+}
+
+func maxTripsFlag() cli.Flag {
+	return countFlag("max-trips", 1, interp.DefaultMaxTrips, "give up on an input after `N` loop trips")
+}
+
+// countFlag is a flag for a whole number of at least least.
+func countFlag(name string, least, value int, usage string) *cli.IntFlag {
+	const most = 1 << 50
+	return &cli.IntFlag{Name: name, Value: value, Usage: usage, Action: func(_ *cli.Context, n int) error {
+		if n < least || n > most {
+			return fmt.Errorf("--%s must be from %d to %d, not %d", name, least, most, n)
+		}
+		return nil
+	}}
+}
+
+// limitFlag is a countFlag that by default sets no limit.
+func limitFlag(name, usage string) cli.Flag {
+	f := countFlag(name, 1, 0, usage)
+	f.DefaultText = "no limit"
+	return f
+}
+
+func storeOf(c *cli.Context) corpus.Store { return corpus.Store{Dir: c.String("corpus")} }
+
+// seedOf keeps a random seed short enough to type, and for JSON readers to hold exactly.
+func seedOf(c *cli.Context) uint64 {
+	if c.IsSet("seed") {
+		return c.Uint64("seed")
+	}
+	return uint64(rand.Uint32())
+}
+
+func openTarget(c *cli.Context, spec string) (target.Target, error) {
+	return target.Open(spec, target.Options{MaxTrips: c.Int("max-trips")})
+}
+
+// loadArgument reads FILE|ID. For an ID it also returns the finding, and pick
+// chooses among its files.
+func loadArgument(c *cli.Context, pick func(corpus.Files) string) (load.File, *corpus.Finding, error) {
+	name := c.Args().First()
+	file, err := load.Path(name)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, nil, err
+	}
+	finding, err := storeOf(c).Get(name)
+	if errors.Is(err, corpus.ErrNotFound) {
+		return file, nil, fmt.Errorf("%s is neither a file nor a finding in %s", name, storeOf(c).Dir)
+	} else if err != nil {
+		return file, nil, err
+	}
+	file, err = load.Text(finding.ID, pick(finding.Files))
+	return file, finding, err
+}
+
+func writeOutput(c *cli.Context, text string) error {
+	if path := c.String("output"); path != "-" {
+		return os.WriteFile(path, []byte(text), 0o666)
+	}
+	_, err := fmt.Print(text)
+	return err
+}
+
+func printJSON[T any](value T) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

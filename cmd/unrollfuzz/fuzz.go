@@ -1,0 +1,153 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/gen"
+	"github.com/unrollfuzz/unrollfuzz/internal/campaign"
+	"github.com/unrollfuzz/unrollfuzz/internal/report"
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
+)
+
+const defaultFuzzTime = 30 * time.Second
+
+// shownInFull is how many findings fuzz prints whole. The table lists them all.
+const shownInFull = 3
+
+func fuzzCommand() *cli.Command {
+	return &cli.Command{
+		Name:   "fuzz",
+		Usage:  "generate loops, judge a target on them, and minimise what fails",
+		Before: argumentCount(0),
+		Action: fuzz,
+		Flags: append([]cli.Flag{
+			targetFlag(),
+			&cli.DurationFlag{Name: "time", DefaultText: "30s, or no limit with --cases", Usage: "stop after this long, such as 90s or 8h"},
+			limitFlag("cases", "stop after `N` cases"),
+			limitFlag("max-findings", "stop at `N` groups of failures"),
+			seedFlag(),
+			countFlag("jobs", 1, runtime.GOMAXPROCS(0), "run `N` cases at once"),
+			&cli.StringFlag{Name: "shard", Usage: "run only part `I/N` of the cases"},
+			corpusFlag(),
+			&cli.BoolFlag{Name: "no-reduce", Usage: "keep failures as they were found"},
+			jsonFlag(),
+		}, policyFlags()...),
+	}
+}
+
+// runResult is what --json prints.
+type runResult struct {
+	Target string `json:"target"`
+	Seed   uint64 `json:"seed"`
+	campaign.Summary
+}
+
+func fuzz(c *cli.Context) error {
+	config, err := fuzzConfig(c)
+	if err != nil {
+		return err
+	}
+	first, err := config.Open()
+	if err != nil {
+		return err
+	}
+	first.Close()
+	if err := config.Store.Create(); err != nil {
+		return err
+	}
+	debug.SetGCPercent(campaign.GCPercent)
+
+	fmt.Fprintf(os.Stderr, "Fuzzing %s with --seed %d --jobs %d\n", c.String("target"), config.Seed, config.Jobs)
+	display := newProgress(config)
+	config.Found = display.found
+	run := campaign.New(config)
+	stopDisplay := display.follow(run.Summary)
+	summary, err := run.Run(c.Context)
+	stopDisplay()
+
+	if c.Bool("json") {
+		err = errors.Join(err, printJSON(runResult{c.String("target"), config.Seed, summary}))
+	} else {
+		err = errors.Join(err, printSummary(config.Store, summary))
+	}
+	if err == nil && len(summary.Findings) > 0 {
+		return exitStatus(exitFinding)
+	}
+	return err
+}
+
+func fuzzConfig(c *cli.Context) (campaign.Config, error) {
+	config := campaign.Config{
+		Open: func() (target.Target, error) {
+			return target.Open(c.String("target"), target.Options{MaxTrips: gen.MaxTrips})
+		},
+		Policy: policyOf(c), Seed: seedOf(c), Store: storeOf(c), NoReduce: c.Bool("no-reduce"),
+		Cases: c.Int("cases"), Time: c.Duration("time"), MaxFindings: c.Int("max-findings"), Jobs: c.Int("jobs"),
+	}
+	const mostJobs = 4096
+	switch {
+	case config.Jobs > mostJobs:
+		return config, fmt.Errorf("--jobs must be at most %d", mostJobs)
+	case c.IsSet("time") && config.Time <= 0:
+		return config, errors.New("--time must be positive")
+	case config.Time == 0 && config.Cases == 0:
+		config.Time = defaultFuzzTime
+	}
+	if !c.IsSet("shard") {
+		return config, nil
+	}
+	var err error
+	config.Shard, err = parseShard(c.String("shard"))
+	return config, err
+}
+
+// parseShard takes N/N for 0/N, so that shards may be counted from 0 or from 1.
+func parseShard(text string) (campaign.Shard, error) {
+	before, after, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.ParseUint(before, 10, 20)
+	count, countErr := strconv.ParseUint(after, 10, 20)
+	if indexErr != nil || countErr != nil || count == 0 || index > count {
+		return campaign.Shard{}, fmt.Errorf("--shard must be I/N with I from 0 to N, not %q", text)
+	}
+	return campaign.Shard{Index: int(index % count), Count: int(count)}, nil
+}
+
+func printSummary(store corpus.Store, s campaign.Summary) error {
+	for _, group := range s.Findings[:min(len(s.Findings), shownInFull)] {
+		f, err := store.Get(group.ID)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("== %s: %s\n", f.ID, report.Text(f, group.Path))
+	}
+	fmt.Printf("%d cases with %d loops in %.1f s", s.Cases, s.Loops, s.Seconds)
+	if s.Unrolled > 0 {
+		fmt.Printf(", %d%% of them unrolled", 100*s.Unrolled/s.Loops)
+	}
+	fmt.Printf(": %s.\n", countOf(len(s.Findings), "finding"))
+	rows := make([]findingRow, len(s.Findings))
+	for i, group := range s.Findings {
+		rows[i] = findingRow{group.ID, group.Kind, group.Count, "", group.Shape}
+	}
+	return printTable(rows)
+}
+
+func countOf(n int, noun string) string {
+	switch n {
+	case 0:
+		return "no " + noun + "s"
+	case 1:
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/internal/campaign"
+	"github.com/unrollfuzz/unrollfuzz/internal/judge"
+	"github.com/unrollfuzz/unrollfuzz/internal/load"
+	"github.com/unrollfuzz/unrollfuzz/internal/report"
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
+)
+
+const recordedTarget = "builtin, or for an ID the target that it was found on"
+
+func reproCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "repro",
+		Usage:     "search for inputs on which a shader fails, then minimise and explain",
+		ArgsUsage: "FILE|ID",
+		Before:    argumentCount(1),
+		Action:    repro,
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "target", Usage: targetUsage + "; may be repeated", DefaultText: recordedTarget},
+			corpusFlag(), maxTripsFlag(), jsonFlag(),
+		},
+	}
+}
+
+func reduceCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "reduce",
+		Usage:     "minimise a failing shader into a piglit test",
+		ArgsUsage: "FILE|ID",
+		Before:    argumentCount(1),
+		Action:    reduce,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "target", Usage: targetUsage, DefaultText: recordedTarget},
+			outputFlag(), corpusFlag(), maxTripsFlag(),
+		},
+	}
+}
+
+func original(f corpus.Files) string { return f.Original }
+
+func defaultTarget(found *corpus.Finding) string {
+	if found != nil {
+		return found.Target
+	}
+	return target.Default
+}
+
+// attempt is what came of a file on one target.
+type attempt struct {
+	trials        []judge.Trial
+	verdict       judge.Verdict
+	investigation *judge.Investigation // nil if nothing failed
+}
+
+func attemptOn(c *cli.Context, spec string, file load.File, store *corpus.Store) (a attempt, err error) {
+	t, err := openTarget(c, spec)
+	if err != nil {
+		return a, err
+	}
+	defer t.Close()
+	triage := judge.Triage{Judge: judge.Judge{Target: t, MaxTrips: c.Int("max-trips")}, Store: store}
+	if a.trials, err = judge.Trials(file.Test, triage.Reference()); err != nil {
+		return a, fmt.Errorf("no input can be judged: %w", err)
+	}
+	if a.verdict, err = triage.FirstFailure(c.Context, a.trials); err != nil || !a.verdict.Failed() {
+		return a, err
+	}
+	a.investigation, err = triage.Investigate(c.Context, a.verdict.Test, file.Name)
+	return a, err
+}
+
+// reproResult is what repro --json prints.
+type reproResult struct {
+	runResult
+	Affected []string `json:"affected"`
+}
+
+func repro(c *cli.Context) error {
+	start, store := time.Now(), storeOf(c)
+	file, found, err := loadArgument(c, original)
+	if err != nil {
+		return err
+	}
+	specs := c.StringSlice("target")
+	if len(specs) == 0 {
+		specs = []string{defaultTarget(found)}
+	}
+	result := reproResult{runResult{Target: specs[0], Summary: campaign.Summary{Findings: []campaign.Group{}}}, []string{}}
+	for _, spec := range specs {
+		a, err := attemptOn(c, spec, file, &store)
+		if err != nil {
+			return err
+		}
+		result.Cases++
+		for _, s := range file.Test.Stages {
+			result.Loops += len(s.Loops())
+		}
+		if a.investigation == nil {
+			if !c.Bool("json") {
+				fmt.Print(report.Clean(spec, a.trials, a.verdict))
+			}
+			continue
+		}
+		f := a.investigation
+		if f.Minimised { // A user's reproducer must not be taken for another of the same shape.
+			f.ID = corpus.NewID(f.Target, f.Reduced)
+		}
+		isNew, err := f.File()
+		if err != nil {
+			return err
+		}
+		result.Affected = append(result.Affected, spec)
+		result.Findings = append(result.Findings, campaign.Group{
+			ID: f.ID, Kind: f.Kind, Count: 1, Seconds: time.Since(start).Seconds(), Path: store.Path(f.ID), Shape: f.Shape, New: isNew,
+		})
+		if !c.Bool("json") {
+			fmt.Printf("== %s: %s\n", f.ID, report.Text(f.Finding, store.Path(f.ID)))
+		}
+	}
+	if result.Seconds = time.Since(start).Seconds(); c.Bool("json") {
+		err = printJSON(result)
+	} else if len(specs) > 1 {
+		fmt.Print(report.Affected(specs, result.Affected))
+	}
+	if err == nil && len(result.Findings) > 0 {
+		return exitStatus(exitFinding)
+	}
+	return err
+}
+
+func reduce(c *cli.Context) error {
+	file, found, err := loadArgument(c, original)
+	if err != nil {
+		return err
+	}
+	spec := defaultTarget(found)
+	if c.IsSet("target") {
+		spec = c.String("target")
+	}
+	a, err := attemptOn(c, spec, file, nil)
+	switch {
+	case err != nil:
+		return err
+	case a.investigation == nil:
+		fmt.Fprintf(os.Stderr, "%s does not fail on %s, so nothing was written.\n", file.Name, spec)
+		return nil
+	case !a.investigation.Minimised:
+		return errors.New("interrupted; nothing was written")
+	}
+	if err := writeOutput(c, a.investigation.Reduced); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "%s on %s: %s\n", a.investigation.Kind, spec, a.investigation.Shape)
+	return exitStatus(exitFinding)
+}

@@ -1,0 +1,172 @@
+// Package piglit reads and writes piglit's shader_test format.
+package piglit
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
+
+// window is the surface that shader_runner draws on unless told otherwise.
+var window = shader.Surface{Width: 250, Height: 250, Format: shader.Unorm8}
+
+// maxSurfaceSide bounds the memory that a test can ask for.
+const maxSurfaceSide = 2048
+
+var sectionLine = regexp.MustCompile(`(?m)^\[(require|test|\w[\w ]* shader[\w ]*)\]`)
+
+// Is reports whether text is a shader_test and not a bare shader.
+func Is(text string) bool { return sectionLine.MatchString(text) }
+
+// line is a line of the file, without its end.
+type line struct {
+	file   string
+	number int
+	text   string
+}
+
+func (l line) errorf(format string, args ...any) *shader.Error {
+	indent := len(l.text) - len(strings.TrimLeft(l.text, " \t"))
+	return &shader.Error{File: l.file, Pos: shader.Pos{Line: int32(l.number), Col: int32(indent + 1)}, Msg: fmt.Sprintf(format, args...)}
+}
+
+func (l line) unsupported(what string) error {
+	err := l.errorf("%s is not supported", what)
+	err.Unsupported = true
+	return err
+}
+
+// words splits the line, taking brackets and commas for spaces and dropping any comment.
+func (l line) words() []string {
+	text, _, _ := strings.Cut(l.text, "#")
+	text, _, _ = strings.Cut(text, "//")
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r(),;", r) })
+}
+
+type section struct {
+	header line
+	name   string
+	lines  []line
+}
+
+// split returns the sections. The first holds what comes before any header.
+func split(file, text string) []section {
+	sections := []section{{}}
+	for i, text := range strings.Split(text, "\n") {
+		l := line{file, i + 1, text}
+		if name, isHeader := strings.CutPrefix(text, "["); isHeader {
+			name, _, _ = strings.Cut(name, "]")
+			sections = append(sections, section{header: l, name: name})
+		} else {
+			last := &sections[len(sections)-1]
+			last.lines = append(last.lines, l)
+		}
+	}
+	return sections
+}
+
+var stageSections = map[string]shader.Stage{
+	"vertex shader": shader.Vertex, "fragment shader": shader.Fragment, "compute shader": shader.Compute,
+}
+
+type reader struct {
+	test    *shader.Test
+	version shader.Version
+}
+
+// Read parses a shader_test. Its error is a *shader.Error.
+func Read(file, text string) (*shader.Test, error) {
+	r := reader{test: &shader.Test{Surface: window}}
+	sections := split(file, text)
+	r.test.Comment = comment(sections[0].lines)
+	var commands []line
+	for _, s := range sections[1:] {
+		var err error
+		switch stage, isShader := stageSections[s.name]; {
+		case isShader:
+			err = r.shader(stage, s)
+		case s.name == "require":
+			err = eachLine(s.lines, r.requirement)
+		case s.name == "test":
+			commands = append(commands, s.lines...)
+		case s.name != "vertex shader passthrough":
+			err = s.header.unsupported("the section [" + s.name + "]")
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(r.test.Stages) == 0 {
+		return nil, &shader.Error{File: file, Msg: "the test has no shader section", Unsupported: true}
+	}
+	slices.SortFunc(r.test.Stages, func(a, b *shader.Shader) int { return int(b.Stage) - int(a.Stage) })
+	return r.test, eachLine(commands, newCommandReader(r.test).command)
+}
+
+func eachLine(lines []line, read func(l line, words []string) error) error {
+	for _, l := range lines {
+		if words := l.words(); len(words) > 0 {
+			if err := read(l, words); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func comment(lines []line) string {
+	var texts []string
+	for _, l := range lines {
+		texts = append(texts, strings.TrimPrefix(strings.TrimPrefix(l.text, "#"), " "))
+	}
+	return strings.TrimSpace(strings.Join(texts, "\n"))
+}
+
+func (r *reader) shader(stage shader.Stage, s section) error {
+	if r.test.Stage(stage) != nil {
+		return s.header.unsupported("a second [" + s.name + "]")
+	}
+	var text strings.Builder
+	for _, l := range s.lines {
+		text.WriteString(l.text + "\n")
+	}
+	parsed, err := shader.Parse(shader.Source{File: s.header.file, Text: text.String(), Stage: stage, Line: s.header.number, Version: r.version})
+	r.test.Stages = append(r.test.Stages, parsed)
+	return err
+}
+
+// knownExtensions are those whose features the reader has, as far as it has the
+// core features that they became.
+var knownExtensions = strings.Fields(`GL_ARB_texture_storage GL_ARB_texture_float GL_ARB_framebuffer_object
+	GL_ARB_uniform_buffer_object GL_ARB_shader_bit_encoding GL_ARB_shader_texture_lod GL_ARB_explicit_attrib_location
+	GL_ARB_arrays_of_arrays GL_EXT_texture_integer`)
+
+func (r *reader) requirement(l line, words []string) error {
+	switch {
+	case len(words) == 3 && words[0] == "GLSL" && words[1] == ">=":
+		number, err := strconv.Atoi(strings.Replace(words[2], ".", "", 1))
+		if err != nil {
+			return l.errorf("%s is not a GLSL version", words[2])
+		}
+		r.version = shader.Version(number)
+	case len(words) == 3 && words[0] == "SIZE":
+		return resize(&r.test.Surface, l, words[1:])
+	case words[0] == "GL" && !slices.Contains(words, "ES"), slices.Contains(knownExtensions, words[0]):
+	default:
+		return l.unsupported("the requirement " + strings.Join(words, " "))
+	}
+	return nil
+}
+
+func resize(s *shader.Surface, l line, words []string) error {
+	for i, side := range []*int{&s.Width, &s.Height} {
+		if *side, _ = strconv.Atoi(words[i]); *side < 1 || *side > maxSurfaceSide {
+			return l.errorf("a surface is 1 to %d pixels each way, not %s", maxSurfaceSide, words[i])
+		}
+	}
+	return nil
+}

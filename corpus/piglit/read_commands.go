@@ -1,0 +1,320 @@
+package piglit
+
+import (
+	"errors"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unrollfuzz/unrollfuzz/shader"
+	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
+)
+
+const defaultTolerance = 0.01
+
+// commandReader turns the lines of [test] into commands, resolving piglit's
+// state (clear colour, tolerance, framebuffer) as it goes.
+type commandReader struct {
+	test       *shader.Test
+	clearColor shader.Pixel
+	tolerance  [4]float32
+	surfaces   map[string]shader.Surface // by texture unit
+	painted    bool
+}
+
+func newCommandReader(t *shader.Test) *commandReader {
+	return &commandReader{
+		test: t, surfaces: map[string]shader.Surface{},
+		tolerance: [4]float32{defaultTolerance, defaultTolerance, defaultTolerance, defaultTolerance},
+	}
+}
+
+// syntax is a command: its first words, then a letter for each argument, f for a
+// float, i for an int and w for any word.
+type syntax struct {
+	words, args string
+	read        func(r *commandReader, a arguments) error
+}
+
+type arguments struct {
+	line
+	words  []string
+	values []scalar.Bits
+}
+
+func (a arguments) int(i int) int            { return int(a.values[i].Int()) }
+func (a arguments) float(i int) float32      { return a.values[i].Float() }
+func (a arguments) pixel(i int) shader.Pixel { return shader.Pixel(a.values[i:]) }
+
+// syntaxes lists a command before any that is a prefix of it.
+var syntaxes = []syntax{
+	{"clear color", "ffff", func(r *commandReader, a arguments) error { r.clearColor = a.pixel(0); return nil }},
+	{"clear", "", (*commandReader).clear},
+	{"draw rect", "ffff", (*commandReader).drawRect},
+	{"tolerance", "ffff", (*commandReader).setTolerance},
+	{"probe all rgba", "ffff", probeOf(wholeArea, 4)},
+	{"probe all rgb", "fff", probeOf(wholeArea, 3)},
+	{"probe rgba", "ffffff", probeOf(pixelArea, 4)},
+	{"probe rgb", "fffff", probeOf(pixelArea, 3)},
+	{"probe rect rgba", "iiiiffff", probeOf(rectArea, 4)},
+	{"relative probe rgba", "ffffff", probeOf(relativePixelArea, 4)},
+	{"relative probe rgb", "fffff", probeOf(relativePixelArea, 3)},
+	{"relative probe rect rgba int", "ffffiiii", probeOf(relativeRectArea, 4)},
+	{"relative probe rect rgba", "ffffffff", probeOf(relativeRectArea, 4)},
+	{"relative probe rect rgb", "fffffff", probeOf(relativeRectArea, 3)},
+	{"texture rgbw", "iii", (*commandReader).rgbwTexture},
+	{"texture checkerboard", "iiii" + strings.Repeat("f", 8), (*commandReader).checkerboardTexture},
+	{"texture quads", "iiiiii" + strings.Repeat("f", 16), (*commandReader).quadsTexture},
+	{"texture storage", "iwwiii", (*commandReader).floatSurface},
+	{"texture integer", "iiiiiw", (*commandReader).intSurface},
+	{"fb tex 2d", "i", (*commandReader).useSurface},
+}
+
+func (r *commandReader) command(l line, words []string) error {
+	if words[0] == "uniform" {
+		return r.uniform(l, words[1:])
+	}
+	for _, s := range syntaxes {
+		name := strings.Fields(s.words)
+		if len(words) < len(name) || !slices.Equal(words[:len(name)], name) {
+			continue
+		}
+		a := arguments{line: l, words: words[len(name):]}
+		if len(a.words) > 0 && isKeyword(a.words[0]) {
+			break // a variant that we lack, such as "draw rect ortho"
+		}
+		if len(a.words) < len(s.args) {
+			return l.errorf("%s takes %d values", s.words, len(s.args))
+		}
+		if len(a.words) > len(s.args) && name[0] != "probe" && name[0] != "relative" {
+			break
+		}
+		for i, letter := range s.args {
+			value, err := parseValue(map[rune]shader.Kind{'f': shader.KindFloat, 'i': shader.KindInt}[letter], a.words[i])
+			if err != nil && letter != 'w' {
+				return l.errorf("%s is not a number", a.words[i])
+			}
+			a.values = append(a.values, value)
+		}
+		return s.read(r, a)
+	}
+	return l.unsupported("the command " + strconv.Quote(strings.TrimSpace(l.text)))
+}
+
+func isKeyword(word string) bool {
+	_, err := parseValue(shader.KindFloat, word)
+	return err != nil
+}
+
+// parseValue reads a number as piglit does, where a hexadecimal float is a bit pattern.
+func parseValue(kind shader.Kind, word string) (scalar.Bits, error) {
+	if kind == shader.KindFloat && !strings.HasPrefix(word, "0x") {
+		value, err := strconv.ParseFloat(word, 64)
+		if errors.Is(err, strconv.ErrRange) {
+			err = nil
+		}
+		return scalar.FromFloat(float32(value)), err
+	}
+	value, err := strconv.ParseInt(word, 0, 64)
+	if kind == shader.KindBool {
+		return scalar.FromBool(value != 0), err
+	}
+	return scalar.Bits(value), err
+}
+
+func (r *commandReader) add(c shader.Command) error {
+	r.test.Commands = append(r.test.Commands, c)
+	return nil
+}
+
+func (r *commandReader) uniform(l line, words []string) error {
+	if len(words) < 3 {
+		return l.errorf("expected uniform TYPE NAME VALUES")
+	}
+	given := shader.TypeNamed(words[0])
+	if given == nil || !given.IsBasic() {
+		return l.unsupported("a uniform of type " + words[0])
+	}
+	set, leaf := locate(r.test, words[1])
+	switch {
+	case leaf == nil:
+		return l.errorf("the shaders have no uniform %s", words[1])
+	case given != commandType(leaf) && (leaf.Kind != shader.KindBool || given.Size != leaf.Size):
+		return l.errorf("%s is %s, not %s", words[1], leaf, given)
+	case len(words)-2 < given.Size:
+		return l.errorf("%s takes %d values", given, given.Size)
+	}
+	for _, word := range words[2:][:given.Size] {
+		value, err := parseValue(given.Kind, word)
+		if err != nil {
+			return l.errorf("%s is not a value of type %s", word, shader.Vector(given.Kind, 1))
+		}
+		if leaf.Kind == shader.KindBool {
+			value = shader.Evaluate(shader.Convert(shader.KindBool, shader.Literal(given.Kind, value)), nil)[0]
+		}
+		set.Values = append(set.Values, value)
+	}
+	return r.add(set)
+}
+
+// commandType returns the type that a uniform command gives for a uniform of type t.
+func commandType(t *shader.Type) *shader.Type {
+	if t.Kind == shader.KindBool || t.Kind == shader.KindSampler {
+		return shader.Vector(shader.KindInt, max(t.Rows, 1))
+	}
+	return t
+}
+
+// locate finds the part of a uniform that a name such as "lights[2].color" selects.
+func locate(t *shader.Test, path string) (*shader.Set, *shader.Type) {
+	parts := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune("[].", r) })
+	if len(parts) == 0 || t.Uniform(parts[0]) == nil {
+		return nil, nil
+	}
+	set, typ := &shader.Set{Name: parts[0]}, t.Uniform(parts[0]).Type
+	for _, part := range parts[1:] {
+		field := slices.IndexFunc(typ.Fields, func(f shader.Field) bool { return f.Name == part })
+		switch index, err := strconv.Atoi(part); {
+		case field >= 0:
+			set.Offset, typ = set.Offset+typ.Fields[field].Offset, typ.Fields[field].Type
+		case err == nil && index >= 0 && index < typ.Len:
+			set.Offset, typ = set.Offset+index*typ.Elem.Size, typ.Elem
+		default:
+			return nil, nil
+		}
+	}
+	leaf, _ := typ.LeafAt(0)
+	return set, leaf
+}
+
+func (r *commandReader) clear(a arguments) error {
+	switch format := r.test.Surface.Format; {
+	case format == shader.Int32:
+		return a.unsupported("clearing an integer surface")
+	case format == shader.Float32 && !r.painted && r.clearColor == shader.Pixel{}:
+		return nil // That is how the surface starts.
+	}
+	r.painted = true
+	return r.add(&shader.Clear{Color: r.clearColor})
+}
+
+func (r *commandReader) drawRect(a arguments) error {
+	r.painted = true
+	return r.add(&shader.Draw{X: a.float(0), Y: a.float(1), Width: a.float(2), Height: a.float(3)})
+}
+
+func (r *commandReader) setTolerance(a arguments) error {
+	for c := range r.tolerance {
+		r.tolerance[c] = a.float(c)
+	}
+	return nil
+}
+
+// An areaReader returns the area of a probe, and how many arguments gave it.
+type areaReader func(s shader.Surface, a arguments) (image.Rectangle, int)
+
+func sized(x, y, w, h int) image.Rectangle {
+	return image.Rectangle{Min: image.Pt(x, y), Max: image.Pt(x+w, y+h)}
+}
+
+func wholeArea(s shader.Surface, _ arguments) (image.Rectangle, int) { return s.Bounds(), 0 }
+
+func pixelArea(_ shader.Surface, a arguments) (image.Rectangle, int) {
+	return sized(int(a.float(0)), int(a.float(1)), 1, 1), 2
+}
+
+func rectArea(_ shader.Surface, a arguments) (image.Rectangle, int) {
+	return sized(a.int(0), a.int(1), a.int(2), a.int(3)), 4
+}
+
+func scaled(a arguments, i, side int) int { return int(a.float(i) * float32(side)) }
+
+func relativePixelArea(s shader.Surface, a arguments) (image.Rectangle, int) {
+	return sized(min(scaled(a, 0, s.Width), s.Width-1), min(scaled(a, 1, s.Height), s.Height-1), 1, 1), 2
+}
+
+func relativeRectArea(s shader.Surface, a arguments) (image.Rectangle, int) {
+	return sized(scaled(a, 0, s.Width), scaled(a, 1, s.Height), scaled(a, 2, s.Width), scaled(a, 3, s.Height)), 4
+}
+
+func probeOf(readArea areaReader, channels int) func(*commandReader, arguments) error {
+	return func(r *commandReader, a arguments) error {
+		surface := r.test.Surface
+		area, used := readArea(surface, a)
+		switch {
+		case area.Empty() || !area.In(surface.Bounds()):
+			return a.unsupported("a probe that is empty or outside the surface")
+		case slices.Contains(a.line.words(), "int") != (surface.Format == shader.Int32):
+			return a.errorf("the probe and the surface are not both of ints or both of floats")
+		}
+		probe := &shader.Probe{Area: area}
+		if surface.Format != shader.Int32 {
+			probe.Tolerance = r.tolerance
+		}
+		if copy(probe.Want[:], a.values[used:]); channels < 4 {
+			probe.Tolerance[3] = float32(math.Inf(1))
+		}
+		r.painted = true
+		return r.add(probe)
+	}
+}
+
+func (r *commandReader) texture(a arguments, level, width, height int, quadrants ...shader.Pixel) error {
+	if level != 0 || width%2 != 0 || height%2 != 0 {
+		return a.unsupported("a texture that has levels or unequal quadrants")
+	}
+	c := &shader.SetTexture{Unit: a.int(0)}
+	for i, color := range quadrants {
+		c.Texture[i] = shader.Unorm8.Store(color)
+	}
+	return r.add(c)
+}
+
+func (r *commandReader) rgbwTexture(a arguments) error {
+	one := scalar.FromFloat(1)
+	return r.texture(a, 0, a.int(1), a.int(2),
+		shader.Pixel{one, 0, 0, one}, shader.Pixel{0, one, 0, one}, shader.Pixel{0, 0, one, one}, shader.Pixel{one, one, one, one})
+}
+
+func (r *commandReader) checkerboardTexture(a arguments) error {
+	return r.texture(a, a.int(1), a.int(2), a.int(3), a.pixel(4), a.pixel(8), a.pixel(8), a.pixel(4))
+}
+
+func (r *commandReader) quadsTexture(a arguments) error {
+	if a.int(2) != 2*a.int(4) || a.int(3) != 2*a.int(5) {
+		return a.unsupported("a texture that has unequal quadrants")
+	}
+	return r.texture(a, a.int(1), a.int(2), a.int(3), a.pixel(6), a.pixel(10), a.pixel(14), a.pixel(18))
+}
+
+func (r *commandReader) floatSurface(a arguments) error {
+	if a.words[1] != "2D" || a.words[2] != "GL_RGBA32F" {
+		return a.unsupported("texture storage other than 2D GL_RGBA32F")
+	}
+	return r.offerSurface(a, shader.Float32, a.words[4:])
+}
+
+func (r *commandReader) intSurface(a arguments) error {
+	if a.words[5] != "GL_RGBA32I" || a.int(3) != 0 || a.int(4) != 0 {
+		return a.unsupported("an integer texture other than (0, 0) GL_RGBA32I")
+	}
+	return r.offerSurface(a, shader.Int32, a.words[1:])
+}
+
+func (r *commandReader) offerSurface(a arguments, format shader.PixelFormat, size []string) error {
+	surface := shader.Surface{Format: format}
+	err := resize(&surface, a.line, size)
+	r.surfaces[a.words[0]] = surface
+	return err
+}
+
+func (r *commandReader) useSurface(a arguments) error {
+	surface, offered := r.surfaces[a.words[0]]
+	if !offered || r.painted {
+		return a.unsupported("drawing on a patterned texture, or on more than one surface,")
+	}
+	r.test.Surface = surface
+	return nil
+}

@@ -1,0 +1,177 @@
+package piglit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/unrollfuzz/unrollfuzz/shader"
+	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
+)
+
+// Format returns t as a shader_test.
+func Format(t *shader.Test) string {
+	w := &writer{test: t, tolerance: newCommandReader(t).tolerance}
+	if t.Comment != "" {
+		for text := range strings.Lines(strings.ReplaceAll(t.Comment, "\r", "\n") + "\n") {
+			w.line(strings.TrimSpace("# " + text))
+		}
+		w.line()
+	}
+	w.requirements()
+	if t.Stage(shader.Vertex) == nil {
+		w.line("\n[vertex shader passthrough]")
+	}
+	for _, s := range t.Stages {
+		fmt.Fprintf(w, "\n[%s shader]\n%s", s.Stage, s)
+	}
+	w.line("\n[test]")
+	w.surface()
+	for i, c := range t.Commands {
+		if i > 0 && isProbe(t.Commands[i-1]) && !isProbe(c) {
+			w.line()
+		}
+		w.command(c)
+	}
+	return w.String()
+}
+
+func isProbe(c shader.Command) bool {
+	_, ok := c.(*shader.Probe)
+	return ok
+}
+
+type writer struct {
+	strings.Builder
+	test      *shader.Test
+	tolerance [4]float32
+}
+
+func (w *writer) line(words ...string) { w.WriteString(strings.Join(words, " ") + "\n") }
+
+func (w *writer) requirements() {
+	var version shader.Version
+	for _, s := range w.test.Stages {
+		version = max(version, s.Version)
+	}
+	w.line("[require]")
+	if w.test.Surface.Format != shader.Unorm8 && version < 130 {
+		w.line("GL >= 3.0")
+	}
+	w.line("GLSL >=", version.String())
+	switch surface := w.test.Surface; {
+	case surface.Format == shader.Float32:
+		w.line("GL_ARB_texture_storage")
+	case surface.Format == shader.Unorm8 && surface != window:
+		fmt.Fprintf(w, "SIZE %d %d\n", surface.Width, surface.Height)
+	}
+}
+
+// surface draws on a texture of 32-bit channels, on a unit that no sampler reads.
+func (w *writer) surface() {
+	surface, unit := w.test.Surface, 0
+	for _, s := range w.test.Stages {
+		if slices.ContainsFunc(s.Globals, func(d *shader.Decl) bool { return d.Var.Type == shader.Sampler2D }) {
+			unit = 1
+		}
+	}
+	for _, c := range w.test.Commands {
+		switch c := c.(type) {
+		case *shader.SetTexture:
+			unit = max(unit, c.Unit+1)
+		case *shader.Set:
+			if w.test.Uniform(c.Name).Type == shader.Sampler2D {
+				unit = max(unit, int(c.Values[0])+1)
+			}
+		}
+	}
+	switch surface.Format {
+	case shader.Float32:
+		fmt.Fprintf(w, "texture storage %d 2D GL_RGBA32F (1 %d %d)\nfb tex 2d %[1]d\nclear color 0.0 0.0 0.0 0.0\nclear\n\n", unit, surface.Width, surface.Height)
+	case shader.Int32:
+		fmt.Fprintf(w, "texture integer %d (%d, %d) (0, 0) GL_RGBA32I\nfb tex 2d %[1]d\n\n", unit, surface.Width, surface.Height)
+	}
+}
+
+func floats(separator string, values ...float32) string {
+	bits := make([]scalar.Bits, len(values))
+	for i, value := range values {
+		bits[i] = scalar.FromFloat(value)
+	}
+	return shader.Join(shader.KindFloat, bits, separator)
+}
+
+func (w *writer) command(c shader.Command) {
+	switch c := c.(type) {
+	case *shader.Set, *shader.SetTexture:
+		w.line(FormatInput(w.test, c))
+	case *shader.Clear:
+		w.line("clear color", shader.Join(shader.KindFloat, c.Color[:], " "))
+		w.line("clear")
+	case *shader.Draw:
+		fmt.Fprintf(w, "draw rect %g %g %g %g\n", c.X, c.Y, c.Width, c.Height)
+	case *shader.Probe:
+		w.probe(c)
+	}
+}
+
+// FormatInput returns the line for a command that sets a uniform or a texture,
+// or "" for any other.
+func FormatInput(t *shader.Test, c shader.Command) string {
+	switch c := c.(type) {
+	case *shader.Set:
+		leaf, suffix := t.Uniform(c.Name).Type.LeafAt(c.Offset)
+		given := commandType(leaf)
+		words := []string{"uniform", given.Name, c.Name + suffix}
+		for _, value := range c.Values {
+			if given.Kind == shader.KindFloat && !value.IsFinite() {
+				words = append(words, fmt.Sprintf("%#08x", uint32(value)))
+			} else {
+				words = append(words, shader.Format(given.Kind, value))
+			}
+		}
+		return strings.Join(words, " ")
+	case *shader.SetTexture:
+		text := func(quadrant int) string { return shader.Float32.Text(c.Texture[quadrant]) }
+		if c.Texture[0] == c.Texture[3] && c.Texture[1] == c.Texture[2] {
+			return fmt.Sprintf("texture checkerboard %d 0 (2, 2) %s %s", c.Unit, text(0), text(1))
+		}
+		return fmt.Sprintf("texture quads %d 0 (2, 2) (1, 1) %s %s %s %s", c.Unit, text(0), text(1), text(2), text(3))
+	}
+	return ""
+}
+
+func (w *writer) probe(p *shader.Probe) {
+	surface, area := w.test.Surface, p.Area
+	// piglit multiplies these by the size and truncates, so none may fall short.
+	fraction := func(n, of int) float32 {
+		f := float32(n) / float32(of)
+		if int(f*float32(of)) < n {
+			f = math.Nextafter32(f, 2)
+		}
+		return f
+	}
+	relative := "(" + floats(", ", fraction(area.Min.X, surface.Width), fraction(area.Min.Y, surface.Height),
+		fraction(area.Dx(), surface.Width), fraction(area.Dy(), surface.Height)) + ")"
+	if surface.Format == shader.Int32 {
+		w.line("relative probe rect rgba int", relative, shader.Int32.Text(p.Want))
+		return
+	}
+	channels, want, tolerance := "rgba", p.Want[:], p.Tolerance
+	if math.IsInf(float64(tolerance[3]), 1) {
+		channels, want, tolerance[3] = "rgb", want[:3], w.tolerance[3]
+	}
+	if tolerance != w.tolerance {
+		w.tolerance = tolerance
+		w.line("tolerance", floats(" ", tolerance[:]...))
+	}
+	switch {
+	case area == surface.Bounds():
+		w.line("probe all", channels, shader.Join(shader.KindFloat, want, " "))
+	case area.Dx() == 1 && area.Dy() == 1:
+		fmt.Fprintf(w, "probe %s %d %d %s\n", channels, area.Min.X, area.Min.Y, shader.Join(shader.KindFloat, want, " "))
+	default:
+		w.line("relative probe rect", channels, relative, "("+shader.Join(shader.KindFloat, want, ", ")+")")
+	}
+}

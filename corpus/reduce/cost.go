@@ -1,0 +1,138 @@
+package reduce
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+
+	"github.com/unrollfuzz/unrollfuzz/shader"
+	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
+)
+
+// cost is how hard a test is to read: first its code, then its numbers.
+type cost struct {
+	code, numbers int
+}
+
+func (c cost) less(d cost) bool {
+	return c.code < d.code || c.code == d.code && c.numbers < d.numbers
+}
+
+// The weights only have to make each wanted edit a saving.
+const (
+	literalCost     = 1
+	uniformCost     = 2
+	variableCost    = 3
+	operatorCost    = 3
+	statementCost   = 6
+	oddLoopCost     = 30
+	functionCost    = 40
+	extraScalarCost = 4
+)
+
+func costOf(t *shader.Test) cost {
+	var c cost
+	for _, s := range t.Stages {
+		c.code += functionCost*(len(s.Funcs)+len(s.Structs)) + len(s.Extensions)
+		for _, f := range s.Funcs {
+			c.code += statementCost * len(f.Params)
+		}
+		s.Walk(c.addStatement)
+		s.WalkExprs(c.addExpr)
+	}
+	for _, command := range t.Commands {
+		c.numbers += 2
+		switch command := command.(type) {
+		case *shader.Draw, *shader.Probe:
+			c.code += statementCost
+		case *shader.Set:
+			if v := t.Uniform(command.Name); v != nil {
+				for i, value := range command.Values {
+					c.numbers += numberCost(v.Type.KindAt(command.Offset+i), value)
+				}
+			}
+		}
+	}
+	return c
+}
+
+func (c *cost) addStatement(s shader.Stmt) {
+	c.code += statementCost
+	switch s := s.(type) {
+	case *shader.Decl:
+		if v := s.Var; v.IsBuiltin() {
+			c.code -= statementCost
+		} else if v.IsGlobal() {
+			c.code += extraScalarCost*(v.Type.Size-1) + 1
+		} else {
+			c.code += extraScalarCost * (v.Type.Size - 1)
+		}
+		if s.Var.Type.KindAt(0) != shader.KindInt {
+			c.numbers++
+		}
+	case *shader.If:
+		if len(s.Else) > 0 {
+			c.code += 2
+		}
+	case *shader.Switch:
+		c.code += statementCost * len(s.Cases)
+	case *shader.Loop:
+		if !isPlain(s) {
+			c.code += oddLoopCost
+		}
+	}
+}
+
+func (c *cost) addExpr(e *shader.Expr) {
+	switch {
+	case e.Op == shader.OpLiteral:
+		c.code += literalCost
+		c.numbers += numberCost(e.Type.Kind, e.Bits)
+	case e.Op == shader.OpVar && e.Var.IsInput():
+		c.code += uniformCost
+	case e.Op == shader.OpVar:
+		c.code += variableCost
+	default:
+		c.code += operatorCost
+	}
+}
+
+// numberCost grows with a number's size, and is higher for one that is negative or not whole.
+func numberCost(kind shader.Kind, value scalar.Bits) int {
+	size, negative, extra := uint64(value), false, 0
+	switch kind {
+	case shader.KindInt:
+		size, negative = uint64(max(int64(value.Int()), -int64(value.Int()))), value.Int() < 0
+	case shader.KindFloat:
+		f := math.Abs(float64(value.Float()))
+		if !value.IsFinite() {
+			return 1000
+		}
+		size, negative = uint64(min(f, 1<<40)), value.Int() < 0
+		if f != math.Floor(f) {
+			extra = 30 - bits.TrailingZeros32(uint32(value)|1<<23)
+		}
+	}
+	if negative {
+		extra++
+	}
+	return 2*int(min(size, 40)) + 2*bits.Len64(size) + extra
+}
+
+// simplerNumbers returns values that may cost less than value, simplest first.
+func simplerNumbers(kind shader.Kind, value scalar.Bits) []scalar.Bits {
+	simpler := []scalar.Bits{0, shader.Number(kind, 1)}
+	switch kind {
+	case shader.KindFloat:
+		f := float64(value.Float())
+		for _, near := range []float64{2, -1, math.Abs(f), math.Trunc(f / 2), math.Trunc(f), math.Round(f*4) / 4, f - math.Copysign(1, f)} {
+			simpler = append(simpler, scalar.FromFloat(float32(near)))
+		}
+	case shader.KindInt:
+		n := value.Int()
+		simpler = append(simpler, 2, scalar.FromInt(-1), 3, scalar.FromInt(-n), scalar.FromInt(n/2), scalar.FromInt(n-int32(cmp.Compare(n, 0))))
+	case shader.KindUint:
+		simpler = append(simpler, 2, 3, value/2, value-1)
+	}
+	return simpler
+}

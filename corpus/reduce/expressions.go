@@ -1,0 +1,89 @@
+package reduce
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/unrollfuzz/unrollfuzz/shader"
+	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
+)
+
+// simplifyExpressions replaces each expression with a constant, a part of
+// itself, or a uniform.
+func simplifyExpressions(r *reducer, stage shader.Stage) {
+	eachSite(r, stage, expressions, func(s *shader.Shader, site int, e *shader.Expr) bool {
+		if e.Op.Stores() && len(e.Args) == 1 {
+			return false
+		}
+		for _, simpler := range simplerExpressions(s, e) {
+			if simpler != nil && simpler.Type != nil && r.tryStage(replaceExpr(s, site, simpler)) {
+				return true
+			}
+		}
+		return hideBehindUniform(r, s, site, e)
+	})
+}
+
+func simplerExpressions(s *shader.Shader, e *shader.Expr) []*shader.Expr {
+	var simpler []*shader.Expr
+	switch {
+	case e.Op == shader.OpLiteral:
+		for _, value := range simplerNumbers(e.Type.Kind, e.Bits) {
+			simpler = append(simpler, shader.Literal(e.Type.Kind, value))
+		}
+		return simpler
+	case e.Op == shader.OpAssign:
+		return []*shader.Expr{shader.New(shader.OpPostInc, e.Args[0])}
+	case e.Op == shader.OpNot:
+		simpler = append(simpler, shader.Not(e.Args[0]))
+	}
+	if value := shader.Evaluate(e, s.InitialValues().Lookup); value != nil {
+		simpler = append(simpler, shader.Constant(e.Type, value))
+	}
+	simpler = append(simpler, filled(e.Type, 0), filled(e.Type, 1))
+	for _, part := range partsOf(e) {
+		simpler = append(simpler, as(e.Type, part))
+	}
+	for _, d := range s.Globals {
+		if d.Var.IsInput() && d.Var.Type.Equal(e.Type) {
+			simpler = append(simpler, d.Var.Ref())
+		}
+	}
+	return simpler
+}
+
+// partsOf returns the arguments of e and theirs, and the variables at any depth.
+func partsOf(e *shader.Expr) []*shader.Expr {
+	var parts []*shader.Expr
+	for _, arg := range e.Args {
+		arg.Walk(func(part *shader.Expr) {
+			if part.Op == shader.OpVar && !slices.ContainsFunc(parts, part.Same) {
+				parts = append(parts, part)
+			}
+		})
+	}
+	parts = append(parts[:min(len(parts), 6)], e.Args...)
+	for _, arg := range e.Args {
+		parts = append(parts, arg.Args...)
+	}
+	return slices.DeleteFunc(parts, func(part *shader.Expr) bool { return part.Op == shader.OpLiteral })
+}
+
+// hideBehindUniform replaces a scalar with a new uniform. That cuts off all that
+// computed it, and still leaves the compiler unable to fold it.
+func hideBehindUniform(r *reducer, s *shader.Shader, site int, e *shader.Expr) bool {
+	if !e.Type.IsScalar() || len(e.Args) == 0 || e.Impure {
+		return false
+	}
+	s = s.Derive()
+	name := "u" + strconv.Itoa(s.NumVars)
+	if r.best.Uniform(name) != nil || s.Global(name) != nil {
+		return false
+	}
+	v := s.NewVar(name, e.Type, shader.Uniform)
+	out := replaceExpr(s, site, v.Ref())
+	out.Globals = append([]*shader.Decl{{Var: v}}, out.Globals...)
+	candidate := withStage(r.best, withoutUnused(out))
+	one := &shader.Set{Name: name, Values: []scalar.Bits{shader.Number(e.Type.Kind, 1)}}
+	return r.try(candidate) || r.try(candidate.WithCommands(append([]shader.Command{one}, candidate.Commands...)))
+}

@@ -1,0 +1,123 @@
+package reduce
+
+import (
+	"slices"
+
+	"github.com/unrollfuzz/unrollfuzz/shader"
+	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
+)
+
+// isPlain reports whether l starts "for (int i = ...; i < ...; i++)".
+func isPlain(l *shader.Loop) bool {
+	d, ok := l.Init.(*shader.Decl)
+	return ok && d.Var.Type == shader.Int && l.Cond != nil && l.Cond.Op == shader.OpLess && l.Cond.Args[0].Var == d.Var &&
+		l.Step != nil && l.Step.Op == shader.OpPostInc && l.Step.Args[0].Var == d.Var
+}
+
+// counterOf guesses the counter: the first scalar that the loop stores to and
+// that its test, or else the first if in it, reads.
+func counterOf(l *shader.Loop) *shader.Expr {
+	var stored []*shader.Expr
+	shader.Block{l}.WalkExprs(func(e *shader.Expr) {
+		if e.Op.Stores() && e.Type != nil && e.Type.IsScalar() {
+			stored = append(stored, e.Args[0])
+		}
+	})
+	tests := []*shader.Expr{l.Cond}
+	for _, s := range l.Body {
+		if branch, ok := s.(*shader.If); ok {
+			tests = append(tests, branch.Cond)
+		}
+	}
+	var counter *shader.Expr
+	for _, test := range tests {
+		test.Walk(func(e *shader.Expr) {
+			if counter == nil && slices.ContainsFunc(stored, e.Same) {
+				counter = e
+			}
+		})
+	}
+	return counter
+}
+
+// plainLoops gives a loop the plainest header. A start, a bound and a step
+// depend on each other, so edits of one at a time seldom get there.
+func plainLoops(r *reducer, stage shader.Stage) {
+	eachSite(r, stage, (*shader.Shader).Loops, func(s *shader.Shader, _ int, l *shader.Loop) bool {
+		if isPlain(l) {
+			return false
+		}
+		for _, trips := range []int{1, 2, 3, 4, 8, 40} {
+			if r.tryStage(withoutUnused(withPlainHeader(s, l, trips))) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func withPlainHeader(s *shader.Shader, l *shader.Loop, trips int) *shader.Shader {
+	s = s.Derive()
+	i := s.NewVar("i", shader.Int, shader.Local)
+	plain := &shader.Loop{
+		Number: l.Number, Body: l.Body,
+		Init: &shader.Decl{Var: i, Init: shader.IntLiteral(0)},
+		Cond: shader.New(shader.OpLess, i.Ref(), shader.IntLiteral(trips)),
+		Step: shader.New(shader.OpPostInc, i.Ref()),
+	}
+	if counter := counterOf(l); counter != nil {
+		r := substitution(counter, shader.Convert(counter.Type.Kind, i.Ref()))
+		plain.Body = r.RewriteBlock(l.Body)
+	}
+	if _, declares := l.Init.(*shader.Decl); declares {
+		return replaceStmt(s, l, l.Init, plain)
+	}
+	return replaceStmt(s, l, plain)
+}
+
+// shiftCounters moves a counter's start and everything that it is compared with
+// by the same amount, which keeps the trips as they are.
+func shiftCounters(r *reducer, stage shader.Stage) {
+	eachSite(r, stage, (*shader.Shader).Loops, func(s *shader.Shader, _ int, l *shader.Loop) bool {
+		counter := counterOf(l)
+		if counter == nil || !counter.Type.IsNumeric() {
+			return false
+		}
+		var amounts []scalar.Bits
+		withCounterConstants(s, counter, func(value scalar.Bits) scalar.Bits {
+			amounts = append(amounts, value)
+			return value
+		})
+		return slices.ContainsFunc(amounts, func(amount scalar.Bits) bool {
+			return r.tryStage(withCounterConstants(s, counter, func(value scalar.Bits) scalar.Bits {
+				shifted, _ := scalar.Eval(shader.OpSub.Scalar(counter.Type.Kind), value, amount)
+				return shifted
+			}))
+		})
+	})
+}
+
+// withCounterConstants maps each literal that counter is set to or compared with.
+func withCounterConstants(s *shader.Shader, counter *shader.Expr, change func(scalar.Bits) scalar.Bits) *shader.Shader {
+	changed := func(e *shader.Expr) *shader.Expr {
+		if e != nil && e.Op == shader.OpLiteral {
+			return shader.Literal(e.Type.Kind, change(e.Bits))
+		}
+		return e
+	}
+	return rewritten(s, shader.Rewriter{
+		Stmt: func(stmt shader.Stmt) (shader.Block, bool) {
+			d, ok := stmt.(*shader.Decl)
+			if !ok || d.Var != counter.Var {
+				return nil, false
+			}
+			return shader.Block{&shader.Decl{Var: d.Var, Init: changed(d.Init)}}, true
+		},
+		Expr: func(e *shader.Expr) *shader.Expr {
+			if (e.Op.IsComparison() || e.Op == shader.OpAssign && e.With == shader.OpNone) && slices.ContainsFunc(e.Args, counter.Same) {
+				return e.MapArgs(changed)
+			}
+			return nil
+		},
+	})
+}

@@ -1,0 +1,167 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
+	"github.com/unrollfuzz/unrollfuzz/internal/version"
+	"github.com/unrollfuzz/unrollfuzz/interp"
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
+
+// commentWidth leaves room for "# " in 80 columns.
+const commentWidth = 76
+
+// describe exports a failure and says what went wrong in it.
+func (j Judge) describe(ctx context.Context, v Verdict) *corpus.Finding {
+	v, caveat := j.export(ctx, v)
+	info := j.Target.Info()
+	f := &corpus.Finding{
+		Kind: v.Kind, Count: 1, Shape: shapeOf(v),
+		Target: info.Name, TargetVersion: info.Version, ToolVersion: version.String(),
+		Input: inputOf(v), Expected: v.expected(), Actual: v.actual(),
+	}
+	for _, d := range v.Loops {
+		f.Notes = append(f.Notes, nameOf(d.Loop, v.Test)+": "+d.String())
+	}
+	if v.Transformed != nil {
+		f.Parting, f.Transformed = partingOf(v), formatInvalid(v.Transformed)
+	}
+	exported := *v.Test
+	exported.Comment = wordwrap.WrapString(comment(f, caveat), commentWidth)
+	f.Reduced = piglit.Format(&exported)
+	return f
+}
+
+func (v *Verdict) expected() string {
+	for i, probe := range v.Test.Probes() {
+		if i == v.Probe {
+			return v.Test.Surface.Format.Text(probe.Want)
+		}
+	}
+	return "the end of the test"
+}
+
+func (v *Verdict) actual() string {
+	if v.Probe < len(v.Pixels) {
+		return v.Test.Surface.Format.Text(v.Pixels[v.Probe])
+	}
+	return v.Detail
+}
+
+// export returns the verdict on the test as it will be written and read back.
+// If a correct compiler may fail that test, or the target pass it, the caveat says so.
+func (j Judge) export(ctx context.Context, v Verdict) (exported Verdict, caveat string) {
+	portable, err := piglit.Portable(v.Test, j.MaxTrips)
+	if err != nil {
+		caveat = "The expected values are IEEE 754's. GLSL promises less, so a correct compiler may fail this test."
+	} else if got, ok := j.failsAsWritten(ctx, v, portable); ok {
+		v = got
+	} else if got, ok := j.failsAsWritten(ctx, v, piglit.InBlock(v.Test, setUniforms(v.Test))); ok {
+		v = got
+	} else {
+		caveat = "The failure needs the uniforms as they are. A compiler that removes one fails this test where it is set."
+	}
+	if !v.showsInPiglit() {
+		caveat = "GLSL allows this difference, so the probe does not catch it."
+	}
+	return v, caveat
+}
+
+func (j Judge) failsAsWritten(ctx context.Context, v Verdict, t *shader.Test) (Verdict, bool) {
+	reread, err := piglit.Read("", piglit.Format(t))
+	if err != nil {
+		return v, false
+	}
+	got, err := j.Run(ctx, reread)
+	return got, err == nil && v.sameAs(got) && got.showsInPiglit() == v.showsInPiglit()
+}
+
+// setUniforms lists the uniforms that t sets and that a block can hold.
+func setUniforms(t *shader.Test) []string {
+	var names []string
+	for _, c := range t.Commands {
+		if set, ok := c.(*shader.Set); ok && t.Uniform(set.Name).Type != shader.Sampler2D {
+			names = append(names, set.Name)
+		}
+	}
+	return names
+}
+
+// formatInvalid prints a target's output, which may be too broken to print.
+func formatInvalid(t *shader.Test) (text string) {
+	defer func() { _ = recover() }()
+	return piglit.Format(t)
+}
+
+// upToProbe returns the commands through the probe that failed.
+func upToProbe(v Verdict) []shader.Command {
+	for i, probe := range v.Test.Probes() {
+		if i == v.Probe {
+			return v.Test.Commands[:slices.Index(v.Test.Commands, shader.Command(probe))+1]
+		}
+	}
+	return v.Test.Commands
+}
+
+// inputOf returns the lines that set the inputs of the draw that failed.
+func inputOf(v Verdict) []string {
+	lines := []string{}
+	for _, c := range upToProbe(v) {
+		line := piglit.FormatInput(v.Test, c)
+		if line == "" {
+			continue
+		}
+		what := strings.Join(strings.Fields(line)[:3], " ") + " "
+		lines = append(slices.DeleteFunc(lines, func(old string) bool { return strings.HasPrefix(old, what) }), line)
+	}
+	return lines
+}
+
+func nameOf(l *shader.Loop, t *shader.Test) string {
+	var loops []*shader.Loop
+	for _, s := range t.Stages {
+		loops = append(loops, s.Loops()...)
+	}
+	if len(loops) == 1 {
+		return "the loop"
+	}
+	return fmt.Sprintf("loop %d", slices.Index(loops, l)+1)
+}
+
+func partingOf(v Verdict) string {
+	if v.Kind != corpus.WrongResult && v.Kind != corpus.NonTermination {
+		return ""
+	}
+	commands := upToProbe(v)
+	p := interp.FirstParting(v.Test.WithCommands(commands), v.Transformed.WithCommands(commands))
+	if p == nil {
+		return ""
+	}
+	return fmt.Sprintf("on trip %d of %s: the original %s, and the unrolled code %s", p.Trip, nameOf(p.Loop, v.Test), p.Original, p.Transformed)
+}
+
+var symptoms = map[corpus.Kind]string{
+	corpus.WrongResult:      "gives a wrong result",
+	corpus.NonTermination:   "never finishes",
+	corpus.Crash:            "crashes the compiler",
+	corpus.CompileHang:      "hangs the compiler",
+	corpus.Rejected:         "is rejected, though it is valid",
+	corpus.InvalidOutput:    "is compiled to invalid code",
+	corpus.InterfaceChanged: "has its interface changed",
+}
+
+func comment(f *corpus.Finding, caveat string) string {
+	seen := fmt.Sprintf("On %s this shader %s. Expected: %s. Actual: %s.", f.Target, symptoms[f.Kind], f.Expected, f.Actual)
+	if f.Parting != "" {
+		seen += " The runs part " + f.Parting + "."
+	}
+	paragraphs := []string{"Test " + f.Shape + ".", seen, caveat, "Found by unrollfuzz."}
+	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")
+}

@@ -1,0 +1,47 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
+	"github.com/unrollfuzz/unrollfuzz/interp"
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
+
+// Outcome is a test's result in piglit's words.
+type Outcome string
+
+// The outcomes.
+const (
+	Pass    Outcome = "pass"
+	Fail    Outcome = "fail"
+	Skip    Outcome = "skip"
+	Timeout Outcome = "timeout"
+	Crash   Outcome = "crash"
+)
+
+// AsPiglit runs a test with its own probes, and says why if it does not pass.
+func AsPiglit(ctx context.Context, on target.Target, t *shader.Test) (outcome Outcome, why string, err error) {
+	result, err := on.Confirm(ctx, t)
+	if stop, ok := errors.AsType[*interp.Stop](err); ok {
+		return Skip, stop.Msg, nil
+	}
+	if err != nil {
+		return "", "", err
+	}
+	switch v := Compare(t, result, false); {
+	case !v.Failed():
+		return Pass, "", nil
+	case v.Kind == corpus.NonTermination, v.Kind == corpus.CompileHang:
+		return Timeout, v.Detail, nil
+	case v.Kind == corpus.Crash:
+		return Crash, v.Detail, nil
+	case v.Probe < len(v.Pixels):
+		return Fail, fmt.Sprintf("probe %d expected %s and got %s", v.Probe+1, v.expected(), v.actual()), nil
+	default:
+		return Fail, v.Detail, nil
+	}
+}

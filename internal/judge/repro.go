@@ -1,0 +1,104 @@
+package judge
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"github.com/unrollfuzz/unrollfuzz/gen"
+	"github.com/unrollfuzz/unrollfuzz/interp"
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
+
+// How hard the search tries on a user's shader.
+const (
+	searchRuns = 2000
+	searchKeep = 48
+)
+
+// Trial is a user's shader with inputs, ready to judge.
+type Trial struct {
+	Test     *shader.Test
+	Coverage interp.Coverage // zero if the inputs are the user's own
+}
+
+// Trials returns the tests to judge for a user's file: its own draws, if it has
+// any, and then inputs from the search for each output. If there are none, the
+// error says why the shader could not be run.
+func Trials(t *shader.Test, o interp.Options) ([]Trial, error) {
+	var trials []Trial
+	var firstErr error
+	add := func(trial Trial, err error) {
+		if err == nil {
+			trials = append(trials, trial)
+		} else if firstErr == nil {
+			firstErr = err
+		}
+	}
+	if slices.ContainsFunc(t.Commands, isDraw) {
+		own, err := interp.Expect(withExactProbes(t), o)
+		add(Trial{Test: own}, err)
+	}
+	if len(t.Stages) > 1 || t.Stages[0].Stage != shader.Fragment {
+		_, err := interp.Run(t, o)
+		if len(trials) > 0 {
+			return trials, nil
+		}
+		return nil, err
+	}
+	for _, s := range observable(t.Stages[0]) {
+		searched, coverage, err := interp.Search(s, interp.SearchOptions{Options: o, Rand: gen.Seeded(0, 0), Runs: searchRuns, Keep: searchKeep})
+		add(Trial{searched, coverage}, err)
+	}
+	if len(trials) == 0 {
+		return nil, firstErr
+	}
+	return trials, nil
+}
+
+func isDraw(c shader.Command) bool {
+	_, ok := c.(*shader.Draw)
+	return ok
+}
+
+// withExactProbes moves a test that draws 8-bit colours to a float surface, and
+// has each probe read one pixel, as Expect needs.
+func withExactProbes(t *shader.Test) *shader.Test {
+	out := t.WithCommands(nil)
+	if out.Comment = ""; t.Surface.Format != shader.Unorm8 {
+		return out.WithCommands(t.Commands)
+	}
+	out.Surface.Format = shader.Float32
+	everywhereAlike := len(t.Stages) == 1 && t.Stages[0].Global("gl_FragCoord") == nil
+	if everywhereAlike {
+		out.Surface.Width, out.Surface.Height = 1, 1
+	}
+	for _, c := range t.Commands {
+		switch c := c.(type) {
+		case *shader.Draw:
+			if everywhereAlike {
+				out.Commands = append(out.Commands, shader.FullDraw, &shader.Probe{Area: out.Surface.Bounds()})
+			} else {
+				out.Commands = append(out.Commands, c)
+			}
+		case *shader.Probe:
+			if !everywhereAlike {
+				out.Commands = append(out.Commands, &shader.Probe{Area: image.Rectangle{Min: c.Area.Min, Max: c.Area.Min.Add(image.Pt(1, 1))}})
+			}
+		default:
+			out.Commands = append(out.Commands, c)
+		}
+	}
+	return out
+}
+
+// FirstFailure judges the trials in turn. It returns the first that fails, or
+// else the verdict on the last.
+func (j Judge) FirstFailure(ctx context.Context, trials []Trial) (v Verdict, err error) {
+	for _, trial := range trials {
+		if v, err = j.Confirm(ctx, trial.Test); err != nil || v.Failed() {
+			break
+		}
+	}
+	return v, err
+}

@@ -1,0 +1,70 @@
+package judge
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
+
+var numbers = regexp.MustCompile(`0x[0-9a-fA-F]+|\d+`)
+
+// site returns a crash's message without what varies between crashes of one bug.
+func site(detail string) string {
+	first, _, _ := strings.Cut(detail, "\n")
+	return numbers.ReplaceAllString(first, "N")
+}
+
+// shapeOf says in words what sort of loops a failure has. Failures of one kind
+// and shape are taken for one bug, so it leaves out constants, names and work.
+func shapeOf(v Verdict) string {
+	var loops []string
+	for _, s := range v.Test.Stages {
+		for _, l := range s.Loops() {
+			loops = append(loops, loopShape(l))
+		}
+	}
+	shape := strings.Join(loops, "; and ")
+	if shape == "" {
+		shape = "a shader with no loop"
+	}
+	if v.Kind == corpus.Crash {
+		shape += " (" + site(v.Detail) + ")"
+	}
+	return shape
+}
+
+func loopShape(l *shader.Loop) string {
+	var traits []string
+	note := func(trait string) {
+		if !slices.Contains(traits, trait) {
+			traits = append(traits, trait)
+		}
+	}
+	l.Body.WalkJumps(func(jump *shader.Jump, depth int) {
+		note(fmt.Sprintf("a %s %s", jump.Kind, [...]string{"under no if", "under an if", "under nested ifs"}[min(depth, 2)]))
+	})
+	l.Body.Walk(func(s shader.Stmt) {
+		switch s.(type) {
+		case *shader.Loop:
+			note("an inner loop")
+		case *shader.Switch:
+			note("a switch")
+		}
+	})
+	l.Body.WalkExprs(func(e *shader.Expr) {
+		if e.Op == shader.OpCall {
+			note("a call")
+		} else if e.Op == shader.OpIndex && !e.Args[1].IsConstant() {
+			note("a variable index")
+		}
+	})
+	shape := "a " + [...]string{shader.For: "for", shader.While: "while", shader.DoWhile: "do-while"}[l.Form] + " loop"
+	if slices.Sort(traits); len(traits) > 0 {
+		shape += " with " + strings.Join(traits, ", ")
+	}
+	return shape
+}
