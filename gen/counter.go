@@ -97,7 +97,7 @@ func (g *generator) planCounter(kind shader.Kind, trips int) *counter {
 }
 
 func (g *generator) planStep(c *counter) {
-	step := StepOne
+	var step Feature
 	if c.kind == shader.KindFloat {
 		step = g.pick(StepOne, StepSmall, StepZero, StepMultiply)
 	} else {

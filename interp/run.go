@@ -128,11 +128,11 @@ func (r *runner) set(c *shader.Set) {
 
 func (r *runner) bindTexture(st *stage, sampler binding) {
 	texture, bound := r.textures[r.units[sampler.v.Name]]
-	for i := range shader.TextureSize {
-		value := texture[i/4][i%4]
-		if !bound && i%4 == 3 { // GL reads opaque black from an empty unit.
-			value = scalar.FromFloat(1)
-		}
+	if !bound { // GL reads opaque black from an empty unit.
+		black := shader.Pixel{3: scalar.FromFloat(1)}
+		texture.Quadrants = [4]shader.Pixel{black, black, black, black}
+	}
+	for i, value := range texture.Scalars() {
 		st.set(sampler.base+reg(i), value)
 	}
 }

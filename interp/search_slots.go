@@ -32,6 +32,11 @@ func (s *searcher) findSlots() {
 	last := s.inputs[len(s.inputs)-1]
 	read := s.registersRead(int(last.base) + last.v.Type.Size)
 	for _, in := range s.inputs {
+		if in.v.Type == shader.Sampler2D {
+			for i, value := range solid(shader.Pixel{}).Scalars() {
+				s.set(in.base+reg(i), value)
+			}
+		}
 		for offset := 0; offset < in.v.Type.Size; {
 			leaf, _ := in.v.Type.LeafAt(offset)
 			if slices.Contains(read[int(in.base)+offset:][:leaf.Size], true) {
@@ -42,6 +47,11 @@ func (s *searcher) findSlots() {
 			offset += leaf.Size
 		}
 	}
+}
+
+// solid returns the only texture of one chosen colour that piglit can make.
+func solid(color shader.Pixel) shader.Texture {
+	return shader.Texture{Quadrants: [4]shader.Pixel{color, color, color, color}, Bordered: true}
 }
 
 func slotsIn(leaf *shader.Type) int {
@@ -94,8 +104,7 @@ func (s *searcher) appendSets(commands []shader.Command, values input) []shader.
 		leaf, _ := first.v.Type.LeafAt(first.offset)
 		own := values[i:][:slotsIn(leaf):slotsIn(leaf)]
 		if i += len(own); leaf.Kind == shader.KindSampler {
-			color := shader.Pixel(own)
-			commands = append(commands, &shader.SetTexture{Unit: unit, Texture: shader.Texture{color, color, color, color}})
+			commands = append(commands, &shader.SetTexture{Unit: unit, Texture: solid(shader.Pixel(own))})
 			own = []scalar.Bits{scalar.Bits(unit)}
 			unit++
 		}

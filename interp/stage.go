@@ -89,10 +89,12 @@ type Reading struct {
 
 // colorOutput returns where a fragment shader leaves the pixel for a surface.
 func (st *stage) colorOutput(format shader.PixelFormat) (binding, *Stop) {
-	if color := st.shader.Color(); color != nil {
-		if leaf, _ := color.Type.LeafAt(0); leaf == shader.Vector(format.Kind(), 4) {
-			return *findBinding(st.outs, color.Name), nil
-		}
+	color := st.shader.Color()
+	if color == nil { // That is fine as long as it discards.
+		return binding{}, nil
+	}
+	if leaf, _ := color.Type.LeafAt(0); leaf == shader.Vector(format.Kind(), 4) {
+		return *findBinding(st.outs, color.Name), nil
 	}
 	want := shader.Vector(format.Kind(), 4).String()
 	return binding{}, st.stop(Unsupported, shader.Pos{}, "the fragment shader must have an output of type "+want)
@@ -101,6 +103,9 @@ func (st *stage) colorOutput(format shader.PixelFormat) (binding, *Stop) {
 // readColor returns the pixel that the last run wrote.
 func (st *stage) readColor(color binding, format shader.PixelFormat) (Reading, *Stop) {
 	var r Reading
+	if color.v == nil {
+		return r, st.stop(Undefined, st.shader.Main().Pos, "the shader writes no colour")
+	}
 	for c := range r.Pixel {
 		at := color.base + reg(c)
 		value := st.get(at)

@@ -311,12 +311,3 @@ func reflect(b builder, args [][]Word, out []Word) {
 		out[i] = b.sub(incident[i], b.mul(twice, normal[i]))
 	}
 }
-
-// sample reads a Texture, which has one level, so a bias or a level changes nothing.
-func sample(b builder, args [][]Word, out []Word) {
-	texels, half := args[0], b.float(0.5)
-	right, top := b.Apply(scalar.FGe, args[1][0], half), b.Apply(scalar.FGe, args[1][1], half)
-	for c := range out {
-		out[c] = b.Select(top, b.Select(right, texels[12+c], texels[8+c]), b.Select(right, texels[4+c], texels[c]))
-	}
-}

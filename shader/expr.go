@@ -45,9 +45,7 @@ func build(model *Expr, args []*Expr) *Expr {
 		}{Expr: *model}
 		e = &node.Expr
 		e.Args = node.args[:len(args):len(args)]
-		for i, arg := range args {
-			node.args[i] = arg
-		}
+		copy(e.Args, args)
 	} else {
 		node := *model
 		e = &node

@@ -69,12 +69,14 @@ func (p *parser) next() token {
 	return t
 }
 
-// peek returns the token after the current one.
-func (p *parser) peek() token {
+// lookahead returns a lexer for the tokens after the current one, which leaves the parser as it is.
+func (p *parser) lookahead() *lexer {
 	ahead := p.lexer
 	ahead.shader = &Shader{File: p.shader.File}
-	return ahead.scan()
+	return &ahead
 }
+
+func (p *parser) peek() token { return p.lookahead().scan() }
 
 func (p *parser) accept(text string) bool {
 	if p.tok.text != text {

@@ -86,10 +86,25 @@ func (p *parser) atDeclaration() bool {
 	case p.lookup(word).variable != nil:
 		return false
 	case p.typeNamed(word) != nil:
-		return p.peek().text != "("
+		return !p.atConstructor()
 	}
 	return word == "const" || word == "struct" ||
 		slices.Contains(ignoredQualifiers, word) || slices.Contains(storageKeywords, word)
+}
+
+// atConstructor reports whether the type that starts here is followed by "(".
+func (p *parser) atConstructor() bool {
+	ahead := p.lookahead()
+	for depth := 0; ; {
+		switch t := ahead.scan(); {
+		case t.text == "[":
+			depth++
+		case t.text == "]":
+			depth--
+		case depth <= 0 || t.kind == tokenEnd:
+			return t.text == "("
+		}
+	}
 }
 
 func (p *parser) bracketed() *Expr {

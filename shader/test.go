@@ -62,14 +62,6 @@ func (*Clear) isCommand()      {}
 func (*Draw) isCommand()       {}
 func (*Probe) isCommand()      {}
 
-// TextureSize is the number of scalars in a Texture.
-const TextureSize = 16
-
-// Texture is four quadrants of solid RGBA colour, which is what piglit's patterns
-// are: bottom left, bottom right, top left, top right. It has one level, and is
-// sampled at the nearest texel, clamped to the edge.
-type Texture [4]Pixel
-
 // Stage returns the shader for that stage, or nil.
 func (t *Test) Stage(stage Stage) *Shader {
 	for _, s := range t.Stages {
@@ -97,6 +89,14 @@ func (t *Test) WithCommands(commands []Command) *Test {
 	out := *t
 	out.Commands = commands
 	return &out
+}
+
+// LowestVersion returns the first GLSL version that serves every stage.
+func (t *Test) LowestVersion() (lowest Version) {
+	for _, s := range t.Stages {
+		lowest = max(lowest, s.LowestVersion())
+	}
+	return lowest
 }
 
 // AtVersion returns t with every stage at that GLSL version.

@@ -29,6 +29,8 @@ func flagsFirst(app *cli.App, args []string) []string {
 		switch arg := args[i]; {
 		case arg == "--":
 			return slices.Concat(flags, others, args[i+1:])
+		case arg == "--help" || arg == "-h":
+			return append(flags[:start], arg)
 		case !strings.HasPrefix(arg, "-") || arg == "-":
 			others = append(others, arg)
 		case !takesValue(command, strings.TrimLeft(arg, "-")):

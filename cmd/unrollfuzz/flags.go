@@ -37,15 +37,15 @@ func outputFlag() cli.Flag {
 }
 
 func maxTripsFlag() cli.Flag {
-	return countFlag("max-trips", 1, interp.DefaultMaxTrips, "give up on an input after `N` loop trips")
+	return countFlag("max-trips", interp.DefaultMaxTrips, "give up on an input after `N` loop trips")
 }
 
-// countFlag is a flag for a whole number of at least least.
-func countFlag(name string, least, value int, usage string) *cli.IntFlag {
+// countFlag is a flag for a positive whole number.
+func countFlag(name string, value int, usage string) *cli.IntFlag {
 	const most = 1 << 50
 	return &cli.IntFlag{Name: name, Value: value, Usage: usage, Action: func(_ *cli.Context, n int) error {
-		if n < least || n > most {
-			return fmt.Errorf("--%s must be from %d to %d, not %d", name, least, most, n)
+		if n < 1 || n > most {
+			return fmt.Errorf("--%s must be from 1 to %d, not %d", name, most, n)
 		}
 		return nil
 	}}
@@ -53,7 +53,7 @@ func countFlag(name string, least, value int, usage string) *cli.IntFlag {
 
 // limitFlag is a countFlag that by default sets no limit.
 func limitFlag(name, usage string) cli.Flag {
-	f := countFlag(name, 1, 0, usage)
+	f := countFlag(name, 0, usage)
 	f.DefaultText = "no limit"
 	return f
 }

@@ -36,7 +36,7 @@ func fuzzCommand() *cli.Command {
 			limitFlag("cases", "stop after `N` cases"),
 			limitFlag("max-findings", "stop at `N` groups of failures"),
 			seedFlag(),
-			countFlag("jobs", 1, runtime.GOMAXPROCS(0), "run `N` cases at once"),
+			countFlag("jobs", runtime.GOMAXPROCS(0), "run `N` cases at once"),
 			&cli.StringFlag{Name: "shard", Usage: "run only part `I/N` of the cases"},
 			corpusFlag(),
 			&cli.BoolFlag{Name: "no-reduce", Usage: "keep failures as they were found"},

@@ -20,7 +20,7 @@ func genCommand() *cli.Command {
 		Action: generate,
 		Flags: append([]cli.Flag{
 			seedFlag(),
-			countFlag("count", 1, 10, "write `N` tests"),
+			countFlag("count", 10, "write `N` tests"),
 			&cli.StringFlag{Name: "out", Usage: "the `DIR` to write them to"},
 		}, policyFlags()...),
 	}
@@ -61,7 +61,7 @@ func generate(c *cli.Context) error {
 	}
 	policy.Portable = true
 	written := 0
-	for number := 0; written < c.Int("count") && c.Context.Err() == nil; number++ {
+	for number := 0; written < c.Int("count") && c.Err() == nil; number++ {
 		made, err := gen.New(gen.Seeded(seed, uint64(number)), &policy)
 		if err != nil {
 			continue

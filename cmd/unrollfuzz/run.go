@@ -40,7 +40,7 @@ func runFiles(c *cli.Context) error {
 	defer t.Close()
 	status, ran := exitClean, false
 	for _, path := range c.Args().Slice() {
-		if c.Context.Err() != nil {
+		if c.Err() != nil {
 			return errors.New("interrupted")
 		}
 		outcome, why, err := runFile(c, t, path)

@@ -21,7 +21,7 @@ func Portable(t *shader.Test, maxTrips int) (*shader.Test, error) {
 	if err != nil {
 		return nil, err
 	}
-	var doubtful []string
+	needsBlock := false
 	commands := make([]shader.Command, 0, len(t.Commands))
 	state := newUniformState(t)
 	for i, c := range t.Commands {
@@ -34,19 +34,19 @@ func Portable(t *shader.Test, maxTrips int) (*shader.Test, error) {
 		case t.Uniform(set.Name).Type == shader.Sampler2D:
 			continue // No block can hold it, and its unit makes no difference.
 		default:
-			doubtful = append(doubtful, set.Name)
+			needsBlock = true
 		}
 		commands = append(commands, c)
 	}
-	return atLowestVersion(InBlock(t.WithCommands(commands), doubtful), o)
+	if t = t.WithCommands(commands); needsBlock || len(blockMembers(t)) > 0 {
+		t = InBlock(t)
+	}
+	return atLowestVersion(t, o)
 }
 
 // atLowestVersion also fills in the probes. Before 1.30 an int need not have 32 bits.
 func atLowestVersion(t *shader.Test, o interp.Options) (*shader.Test, error) {
-	var lowest shader.Version
-	for _, s := range t.Stages {
-		lowest = max(lowest, s.LowestVersion())
-	}
+	lowest := t.LowestVersion()
 	out, err := interp.Expect(t.AtVersion(lowest), o)
 	if err != nil && lowest < 130 {
 		return interp.Expect(t.AtVersion(130), o)
@@ -54,10 +54,29 @@ func atLowestVersion(t *shader.Test, o interp.Options) (*shader.Test, error) {
 	return out, err
 }
 
-// InBlock moves the named uniforms into a std140 block, whose members can be
-// set even if the compiler finds no use for them. As a block's buffer starts
-// undefined, it sets every member first.
-func InBlock(t *shader.Test, names []string) *shader.Test {
+func blockMembers(t *shader.Test) []string {
+	var names []string
+	for _, s := range t.Stages {
+		for _, d := range s.Globals {
+			if d.Var.Block() != "" {
+				names = append(names, d.Var.Name)
+			}
+		}
+	}
+	return names
+}
+
+// InBlock moves the uniforms that t sets into a std140 block, whose members can
+// be set even if the compiler finds no use for them. It moves them all, because
+// once there is a block, shader_runner drops the index of an array outside it.
+// As a block's buffer starts undefined, every member is set before the first draw.
+func InBlock(t *shader.Test) *shader.Test {
+	names := blockMembers(t)
+	for _, c := range t.Commands {
+		if set, ok := c.(*shader.Set); ok && t.Uniform(set.Name).Type != shader.Sampler2D {
+			names = append(names, set.Name)
+		}
+	}
 	if len(names) == 0 {
 		return t
 	}

@@ -261,32 +261,32 @@ func probeOf(readArea areaReader, channels int) func(*commandReader, arguments) 
 	}
 }
 
-func (r *commandReader) texture(a arguments, level, width, height int, quadrants ...shader.Pixel) error {
+func (r *commandReader) texture(a arguments, bordered bool, level, width, height int, quadrants ...shader.Pixel) error {
 	if level != 0 || width%2 != 0 || height%2 != 0 {
 		return a.unsupported("a texture that has levels or unequal quadrants")
 	}
-	c := &shader.SetTexture{Unit: a.int(0)}
+	c := &shader.SetTexture{Unit: a.int(0), Texture: shader.Texture{Bordered: bordered}}
 	for i, color := range quadrants {
-		c.Texture[i] = shader.Unorm8.Store(color)
+		c.Texture.Quadrants[i] = shader.Unorm8.Store(color)
 	}
 	return r.add(c)
 }
 
 func (r *commandReader) rgbwTexture(a arguments) error {
 	one := scalar.FromFloat(1)
-	return r.texture(a, 0, a.int(1), a.int(2),
+	return r.texture(a, false, 0, a.int(1), a.int(2),
 		shader.Pixel{one, 0, 0, one}, shader.Pixel{0, one, 0, one}, shader.Pixel{0, 0, one, one}, shader.Pixel{one, one, one, one})
 }
 
 func (r *commandReader) checkerboardTexture(a arguments) error {
-	return r.texture(a, a.int(1), a.int(2), a.int(3), a.pixel(4), a.pixel(8), a.pixel(8), a.pixel(4))
+	return r.texture(a, true, a.int(1), a.int(2), a.int(3), a.pixel(4), a.pixel(8), a.pixel(8), a.pixel(4))
 }
 
 func (r *commandReader) quadsTexture(a arguments) error {
 	if a.int(2) != 2*a.int(4) || a.int(3) != 2*a.int(5) {
 		return a.unsupported("a texture that has unequal quadrants")
 	}
-	return r.texture(a, a.int(1), a.int(2), a.int(3), a.pixel(6), a.pixel(10), a.pixel(14), a.pixel(18))
+	return r.texture(a, true, a.int(1), a.int(2), a.int(3), a.pixel(6), a.pixel(10), a.pixel(14), a.pixel(18))
 }
 
 func (r *commandReader) floatSurface(a arguments) error {

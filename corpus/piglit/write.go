@@ -133,8 +133,12 @@ func FormatInput(t *shader.Test, c shader.Command) string {
 		}
 		return strings.Join(words, " ")
 	case *shader.SetTexture:
-		text := func(quadrant int) string { return shader.Float32.Text(c.Texture[quadrant]) }
-		if c.Texture[0] == c.Texture[3] && c.Texture[1] == c.Texture[2] {
+		quadrants := c.Texture.Quadrants
+		text := func(i int) string { return shader.Float32.Text(quadrants[i]) }
+		if !c.Texture.Bordered { // piglit has no other such texture.
+			return fmt.Sprintf("texture rgbw %d (2, 2)", c.Unit)
+		}
+		if quadrants[0] == quadrants[3] && quadrants[1] == quadrants[2] {
 			return fmt.Sprintf("texture checkerboard %d 0 (2, 2) %s %s", c.Unit, text(0), text(1))
 		}
 		return fmt.Sprintf("texture quads %d 0 (2, 2) (1, 1) %s %s %s %s", c.Unit, text(0), text(1), text(2), text(3))

@@ -60,16 +60,7 @@ func (c *cost) addStatement(s shader.Stmt) {
 	c.code += statementCost
 	switch s := s.(type) {
 	case *shader.Decl:
-		if v := s.Var; v.IsBuiltin() {
-			c.code -= statementCost
-		} else if v.IsGlobal() {
-			c.code += extraScalarCost*(v.Type.Size-1) + 1
-		} else {
-			c.code += extraScalarCost * (v.Type.Size - 1)
-		}
-		if s.Var.Type.KindAt(0) != shader.KindInt {
-			c.numbers++
-		}
+		c.addVariable(s.Var)
 	case *shader.If:
 		if len(s.Else) > 0 {
 			c.code += 2
@@ -80,6 +71,22 @@ func (c *cost) addStatement(s shader.Stmt) {
 		if !isPlain(s) {
 			c.code += oddLoopCost
 		}
+	}
+}
+
+// addVariable makes a bool uniform free. So a condition whose form does not
+// matter becomes one, which reads best and which no compiler can fold.
+func (c *cost) addVariable(v *shader.Var) {
+	if v.IsBuiltin() || v.Type == shader.Bool && v.IsInput() {
+		c.code -= statementCost
+		return
+	}
+	c.code += extraScalarCost * (v.Type.Size - 1)
+	if v.IsGlobal() {
+		c.code++
+	}
+	if v.Type.KindAt(0) != shader.KindInt {
+		c.numbers++
 	}
 }
 

@@ -15,37 +15,43 @@ func simplifyExpressions(r *reducer, stage shader.Stage) {
 		if e.Op.Stores() && len(e.Args) == 1 {
 			return false
 		}
-		for _, simpler := range simplerExpressions(s, e) {
-			if simpler != nil && simpler.Type != nil && r.tryStage(replaceExpr(s, site, simpler)) {
-				return true
-			}
+		try := func(simpler *shader.Expr) bool {
+			return simpler != nil && simpler.Type != nil && r.tryStage(replaceExpr(s, site, simpler))
 		}
-		return hideBehindUniform(r, s, site, e)
+		if slices.ContainsFunc(constantsFor(e), try) || e.Type == shader.Bool && hideBehindUniform(r, s, site, e) {
+			return true
+		}
+		return slices.ContainsFunc(simplerExpressions(s, e), try) || hideBehindUniform(r, s, site, e)
 	})
+}
+
+func constantsFor(e *shader.Expr) []*shader.Expr {
+	var constants []*shader.Expr
+	if e.Op == shader.OpLiteral {
+		for _, value := range simplerNumbers(e.Type.Kind, e.Bits) {
+			constants = append(constants, shader.Literal(e.Type.Kind, value))
+		}
+		return constants
+	}
+	if value := shader.Evaluate(e, nil); value != nil {
+		constants = append(constants, shader.Constant(e.Type, value))
+	}
+	return append(constants, filled(e.Type, 0), filled(e.Type, 1))
 }
 
 func simplerExpressions(s *shader.Shader, e *shader.Expr) []*shader.Expr {
 	var simpler []*shader.Expr
-	switch {
-	case e.Op == shader.OpLiteral:
-		for _, value := range simplerNumbers(e.Type.Kind, e.Bits) {
-			simpler = append(simpler, shader.Literal(e.Type.Kind, value))
-		}
-		return simpler
-	case e.Op == shader.OpAssign:
+	switch e.Op {
+	case shader.OpAssign:
 		return []*shader.Expr{shader.New(shader.OpPostInc, e.Args[0])}
-	case e.Op == shader.OpNot:
+	case shader.OpNot:
 		simpler = append(simpler, shader.Not(e.Args[0]))
 	}
-	if value := shader.Evaluate(e, s.InitialValues().Lookup); value != nil {
-		simpler = append(simpler, shader.Constant(e.Type, value))
-	}
-	simpler = append(simpler, filled(e.Type, 0), filled(e.Type, 1))
 	for _, part := range partsOf(e) {
 		simpler = append(simpler, as(e.Type, part))
 	}
 	for _, d := range s.Globals {
-		if d.Var.IsInput() && d.Var.Type.Equal(e.Type) {
+		if d.Var.IsInput() && d.Var.Type.Equal(e.Type) && e.Type != shader.Bool {
 			simpler = append(simpler, d.Var.Ref())
 		}
 	}
@@ -72,7 +78,7 @@ func partsOf(e *shader.Expr) []*shader.Expr {
 // hideBehindUniform replaces a scalar with a new uniform. That cuts off all that
 // computed it, and still leaves the compiler unable to fold it.
 func hideBehindUniform(r *reducer, s *shader.Shader, site int, e *shader.Expr) bool {
-	if !e.Type.IsScalar() || len(e.Args) == 0 || e.Impure {
+	if !e.Type.IsScalar() || e.Op == shader.OpLiteral || e.Impure {
 		return false
 	}
 	s = s.Derive()
@@ -83,7 +89,7 @@ func hideBehindUniform(r *reducer, s *shader.Shader, site int, e *shader.Expr) b
 	v := s.NewVar(name, e.Type, shader.Uniform)
 	out := replaceExpr(s, site, v.Ref())
 	out.Globals = append([]*shader.Decl{{Var: v}}, out.Globals...)
-	candidate := withStage(r.best, withoutUnused(out))
+	out = withoutUnused(out)
 	one := &shader.Set{Name: name, Values: []scalar.Bits{shader.Number(e.Type.Kind, 1)}}
-	return r.try(candidate) || r.try(candidate.WithCommands(append([]shader.Command{one}, candidate.Commands...)))
+	return r.tryStage(out) || r.try(withStage(r.best.WithCommands(append([]shader.Command{one}, r.best.Commands...)), out))
 }

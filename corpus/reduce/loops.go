@@ -47,27 +47,35 @@ func plainLoops(r *reducer, stage shader.Stage) {
 		if isPlain(l) {
 			return false
 		}
+		bodies := []shader.Block{l.Body}
+		if i := slices.IndexFunc(l.Body, isExit); i >= 0 && (l.Cond == nil || l.Cond.Op == shader.OpLiteral) {
+			bodies = append(bodies, slices.Concat(l.Body[:i], l.Body[i+1:])) // The header takes this exit's place.
+		}
 		for _, trips := range []int{1, 2, 3, 4, 8, 40} {
-			if r.tryStage(withoutUnused(withPlainHeader(s, l, trips))) {
-				return true
+			for _, body := range bodies {
+				if r.tryStage(withoutUnused(withPlainHeader(s, l, body, trips))) {
+					return true
+				}
 			}
 		}
 		return false
 	})
 }
 
-func withPlainHeader(s *shader.Shader, l *shader.Loop, trips int) *shader.Shader {
+func isExit(s shader.Stmt) bool { return shader.Block{s}.CountJumps(shader.Break) > 0 }
+
+func withPlainHeader(s *shader.Shader, l *shader.Loop, body shader.Block, trips int) *shader.Shader {
 	s = s.Derive()
 	i := s.NewVar("i", shader.Int, shader.Local)
 	plain := &shader.Loop{
-		Number: l.Number, Body: l.Body,
+		Number: l.Number, Body: body,
 		Init: &shader.Decl{Var: i, Init: shader.IntLiteral(0)},
 		Cond: shader.New(shader.OpLess, i.Ref(), shader.IntLiteral(trips)),
 		Step: shader.New(shader.OpPostInc, i.Ref()),
 	}
 	if counter := counterOf(l); counter != nil {
 		r := substitution(counter, shader.Convert(counter.Type.Kind, i.Ref()))
-		plain.Body = r.RewriteBlock(l.Body)
+		plain.Body = r.RewriteBlock(body)
 	}
 	if _, declares := l.Init.(*shader.Decl); declares {
 		return replaceStmt(s, l, l.Init, plain)

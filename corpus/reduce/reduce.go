@@ -39,6 +39,7 @@ var passes = []pass{
 // When ctx ends, Test returns the best so far.
 func Test(ctx context.Context, t *shader.Test, o interp.Options, fails Predicate) *shader.Test {
 	r := &reducer{ctx: ctx, best: t, cost: costOf(t), options: o, fails: fails, tried: map[uint64]bool{}, seed: maphash.MakeSeed()}
+	r.version = t.Stages[0].Version
 	if result, err := interp.Run(t, o); err == nil {
 		// A candidate that runs far longer than the original is no step forward.
 		r.options.MaxTrips = 2*result.Trips + 64
@@ -61,6 +62,7 @@ type reducer struct {
 	ctx     context.Context
 	best    *shader.Test
 	cost    cost
+	version shader.Version // of the original
 	options interp.Options
 	fails   Predicate
 	tried   map[uint64]bool
@@ -80,10 +82,7 @@ func (r *reducer) accept(candidate *shader.Test) bool {
 	if r.ctx.Err() != nil || candidate.Check() != nil {
 		return false
 	}
-	for _, s := range candidate.Stages {
-		candidate = candidate.AtVersion(max(s.Version, s.LowestVersion(), candidate.Stages[0].Version))
-	}
-	candidate, err := interp.Expect(candidate, r.options)
+	candidate, err := interp.Expect(candidate.AtVersion(max(r.version, candidate.LowestVersion())), r.options)
 	if err != nil {
 		return false
 	}

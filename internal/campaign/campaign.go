@@ -13,9 +13,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/gen"
-	"github.com/unrollfuzz/unrollfuzz/internal/judge"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
-	"github.com/unrollfuzz/unrollfuzz/unroll"
 )
 
 // Config says what to run. A limit of zero is no limit.
@@ -83,7 +81,8 @@ func (c *Campaign) work(ctx, generating context.Context) error {
 		return err
 	}
 	defer t.Close()
-	w := Worker{Triage: judge.Triage{Judge: judge.Judge{Target: t, MaxTrips: gen.MaxTrips}, Store: &c.Store, NoReduce: c.NoReduce}, Policy: c.Policy}
+	w := NewWorker(t, &c.Store, c.Policy)
+	w.NoReduce = c.NoReduce
 	for {
 		first := int(c.nextChunk.Add(1)-1) * chunkSize
 		done := stretch{from: first, to: first}
@@ -106,37 +105,6 @@ func (c *Campaign) work(ctx, generating context.Context) error {
 			}
 		}
 	}
-}
-
-// Worker generates cases and judges them on one target.
-type Worker struct {
-	judge.Triage
-	Policy gen.Policy
-}
-
-// Try makes one case from src, judges it and adds it to totals. It returns nil
-// unless the case fails and that is confirmed.
-func (w *Worker) Try(ctx context.Context, src gen.Source, totals *Totals, origin func() string) (*judge.Investigation, error) {
-	w.Policy.Portable = !w.Target.Info().Exact
-	c, err := gen.New(src, &w.Policy)
-	if totals.Cases++; err != nil {
-		totals.Discarded++
-		return nil, nil
-	}
-	verdict, err := w.Run(ctx, c.Test)
-	if err != nil {
-		return nil, err
-	}
-	totals.Loops += c.Loops
-	for _, d := range verdict.Loops {
-		if d.Outcome == unroll.Unrolled {
-			totals.Unrolled++
-		}
-	}
-	if !verdict.Failed() {
-		return nil, nil
-	}
-	return w.Investigate(ctx, c.Test, origin())
 }
 
 // GCPercent is the setting of the garbage collector that suits a campaign, which

@@ -63,7 +63,7 @@ func (j Judge) export(ctx context.Context, v Verdict) (exported Verdict, caveat 
 		caveat = "The expected values are IEEE 754's. GLSL promises less, so a correct compiler may fail this test."
 	} else if got, ok := j.failsAsWritten(ctx, v, portable); ok {
 		v = got
-	} else if got, ok := j.failsAsWritten(ctx, v, piglit.InBlock(v.Test, setUniforms(v.Test))); ok {
+	} else if got, ok := j.failsAsWritten(ctx, v, piglit.InBlock(v.Test)); ok {
 		v = got
 	} else {
 		caveat = "The failure needs the uniforms as they are. A compiler that removes one fails this test where it is set."
@@ -81,17 +81,6 @@ func (j Judge) failsAsWritten(ctx context.Context, v Verdict, t *shader.Test) (V
 	}
 	got, err := j.Run(ctx, reread)
 	return got, err == nil && v.sameAs(got) && got.showsInPiglit() == v.showsInPiglit()
-}
-
-// setUniforms lists the uniforms that t sets and that a block can hold.
-func setUniforms(t *shader.Test) []string {
-	var names []string
-	for _, c := range t.Commands {
-		if set, ok := c.(*shader.Set); ok && t.Uniform(set.Name).Type != shader.Sampler2D {
-			names = append(names, set.Name)
-		}
-	}
-	return names
 }
 
 // formatInvalid prints a target's output, which may be too broken to print.

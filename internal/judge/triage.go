@@ -6,8 +6,6 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
 	"github.com/unrollfuzz/unrollfuzz/corpus/reduce"
-	"github.com/unrollfuzz/unrollfuzz/gen"
-	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -69,17 +67,17 @@ func (tr Triage) minimise(ctx context.Context, v Verdict) (Verdict, error) {
 	defer giveUp(nil)
 	var targetErr error
 	shrink := func(from *shader.Test, run func(context.Context, *shader.Test) (Verdict, error)) *shader.Test {
-		last := v
+		visible := v.showsInPiglit()
 		return reduce.Test(ctx, from, tr.Reference(), func(candidate *shader.Test) bool {
 			got, err := run(ctx, candidate)
 			if err != nil && ctx.Err() == nil {
 				targetErr = err
 				giveUp(err)
 			}
-			if err != nil || !v.sameAs(got) || got.isWeakerThan(&last) {
+			if err != nil || !v.sameAs(got) || visible && !got.showsInPiglit() {
 				return false
 			}
-			last = got
+			visible = got.showsInPiglit()
 			return true
 		})
 	}
@@ -102,23 +100,6 @@ func (tr Triage) minimise(ctx context.Context, v Verdict) (Verdict, error) {
 // sameAs reports whether other is the same sort of failure as v.
 func (v *Verdict) sameAs(other Verdict) bool {
 	return v.Kind == other.Kind && (v.Kind != corpus.Crash || site(v.Detail) == site(other.Detail))
-}
-
-// isWeakerThan reports whether v lacks something that makes other a good reproducer.
-func (v *Verdict) isWeakerThan(other *Verdict) bool {
-	return !v.showsInPiglit() && other.showsInPiglit() || v.hangsOnEveryInput() && !other.hangsOnEveryInput()
-}
-
-// hangsOnEveryInput reports whether no input gets the transformed shader to its
-// end. A real compiler may see that, and delete the loop.
-func (v *Verdict) hangsOnEveryInput() bool {
-	if v.Kind != corpus.NonTermination || v.Transformed == nil || len(v.Transformed.Stages) > 1 {
-		return false
-	}
-	_, _, err := interp.Search(v.Transformed.Stages[0], interp.SearchOptions{
-		Options: interp.Options{MaxTrips: gen.MaxTrips}, Rand: gen.Seeded(0, 0), Runs: 64, Keep: 1,
-	})
-	return err != nil
 }
 
 // File puts the finding in the store in place of its draft, and reports whether

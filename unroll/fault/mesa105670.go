@@ -96,10 +96,8 @@ var mesa105670NIR = Fault{
 	install: func(steps *unroll.Steps) {
 		correct := steps.Unroll
 		steps.Unroll = func(l *unroll.Loop) (shader.Block, unroll.Decision) {
-			if t := secondTerminator(l); t != nil {
-				if merges := mergesAfter(l, t); merges > 0 {
-					panic("assertion failed: the last block of the loop is empty once its code has moved")
-				}
+			if t := secondTerminator(l); t != nil && leftMergesBehind(l, t) {
+				panic("assertion failed: the last block of the loop is empty once its code has moved")
 			}
 			return correct(l)
 		}
@@ -118,23 +116,9 @@ func secondTerminator(l *unroll.Loop) *unroll.Terminator {
 	return nil
 }
 
-// mergesAfter counts the merges that t left behind in becoming a terminator.
-func mergesAfter(l *unroll.Loop, t *unroll.Terminator) int {
+// leftMergesBehind reports whether t was a nested break, in an if that assigns something.
+func leftMergesBehind(l *unroll.Loop, t *unroll.Terminator) bool {
 	wasNested := false
 	l.Source.Body.WalkJumps(func(jump *shader.Jump, depth int) { wasNested = wasNested || jump == t.Break && depth > 1 })
-	if !wasNested {
-		return 0
-	}
-	local, merges := map[*shader.Var]bool{}, 0
-	l.Body[t.At : t.At+1].Walk(func(s shader.Stmt) {
-		switch s := s.(type) {
-		case *shader.Decl:
-			local[s.Var] = true
-		case *shader.Expr:
-			if s.Op.Stores() && !local[s.Args[0].Root()] {
-				merges++
-			}
-		}
-	})
-	return merges
+	return wasNested && newMesaCleanup(l.Shader()).hasWork(slices.Concat(t.Leave, t.Stay))
 }

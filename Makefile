@@ -1,0 +1,39 @@
+export CGO_ENABLED := 0
+
+BIN := bin/unrollfuzz
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+ARCHIVE = unrollfuzz-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+BENCHTIME ?= 5s
+
+.PHONY: build run test lint bench dist clean
+
+build:
+	go build -o $(BIN) ./cmd/unrollfuzz
+
+# The first run must find nothing, and the second must find the hang.
+run: build
+	$(BIN) fuzz --time 3s
+	$(BIN) fuzz --target builtin:mesa-105670 --time 20s --max-findings 1; test $$? -eq 1
+	@echo "As it should be: the correct unroller passed, and the faulty one was caught."
+
+test:
+	go test ./...
+
+lint:
+	test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
+	go vet ./...
+	golangci-lint run
+
+bench:
+	go test -p 1 -run '^$$' -bench . -benchtime $(BENCHTIME) -timeout 0 ./internal/...
+
+dist:
+	rm -rf dist/$(ARCHIVE)
+	go build -trimpath -ldflags '-s -X github.com/unrollfuzz/unrollfuzz/internal/version.release=$(VERSION)' \
+		-o dist/$(ARCHIVE)/unrollfuzz ./cmd/unrollfuzz
+	cp -R README.md CHANGELOG.md docs examples dist/$(ARCHIVE)
+	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
+	rm -r dist/$(ARCHIVE)
+
+clean:
+	rm -rf bin dist
