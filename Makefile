@@ -5,7 +5,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 ARCHIVE = unrollfuzz-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 BENCHTIME ?= 5s
 
-.PHONY: build run test lint bench dist clean
+.PHONY: build run test lint bench compilers dist clean
 
 build:
 	go build -o $(BIN) ./cmd/unrollfuzz
@@ -26,6 +26,13 @@ lint:
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchtime $(BENCHTIME) -timeout 0 ./internal/...
+
+# Releases of Mesa to test, as --target gl:compilers/mesa-VERSION.
+compilers: $(addprefix compilers/mesa-,18.3.1 21.2.5 26.2.3)
+
+compilers/mesa-%:
+	@command -v micromamba >/dev/null || { echo "make compilers needs micromamba"; exit 1; }
+	micromamba create -y -q -p "$(CURDIR)/$@" -c conda-forge mesalib=$*
 
 dist:
 	rm -rf dist/$(ARCHIVE)

@@ -37,6 +37,7 @@ type Finding struct {
 	Minimised bool   `json:"minimised"`
 
 	Target        string `json:"target"`
+	Driver        string `json:"driver,omitempty"`
 	TargetVersion string `json:"target_version"`
 	ToolVersion   string `json:"tool_version"`
 	Origin        string `json:"origin"` // the seed and case, or the file

@@ -45,7 +45,6 @@ type generator struct {
 	names  int
 	inputs [shader.KindFloat + 1][2]*shader.Expr
 	output *shader.Var
-	pair   *shader.Type
 	*function
 }
 

@@ -125,12 +125,12 @@ func (g *generator) lanes(vector *shader.Expr, n int) *shader.Expr {
 	return shader.Swizzle(vector, lanes[:n]...)
 }
 
+// pair is one type for all cases, so that they can share a shader.
+var pair = shader.StructOf("Pair", []shader.Field{{Name: "key", Type: shader.Int}, {Name: "weight", Type: shader.Float}})
+
 func (g *generator) structWork(b shader.Block) shader.Block {
-	if g.pair == nil {
-		g.pair = shader.StructOf("Pair", []shader.Field{{Name: "key", Type: shader.Int}, {Name: "weight", Type: shader.Float}})
-		g.shader.Structs = append(g.shader.Structs, g.pair)
-	}
-	from, to := g.state(&g.pairs[0], "current", g.pair), g.state(&g.pairs[1], "previous", g.pair)
+	g.shader.Structs = []*shader.Type{pair}
+	from, to := g.state(&g.pairs[0], "current", pair), g.state(&g.pairs[1], "previous", pair)
 	return append(b, shader.Assign(to, from), shader.AssignWith(shader.OpAdd, shader.Member(from, 0), g.intValue()))
 }
 

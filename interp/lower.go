@@ -72,6 +72,8 @@ func (l *lowerer) globals(s *shader.Shader) {
 	var initial shader.Constants
 	for _, d := range s.Globals {
 		switch v := d.Var; {
+		case v.Storage == shader.Buffer:
+			l.outs = append(l.outs, binding{v, l.declare(v)})
 		case !v.IsInput():
 			l.stmt(d)
 			if v.Storage == shader.Out {

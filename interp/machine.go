@@ -53,7 +53,16 @@ func (m *machine) load(p *program, o Options) {
 	}
 }
 
-func (m *machine) set(r reg, value scalar.Bits) { m.regs[r] = cell(value) }
+func (m *machine) set(r reg, value scalar.Bits) { m.setInexact(r, cell(value), 0) }
+
+// setInexact sets a register to a value, with its marks, that may be off by drift.
+func (m *machine) setInexact(r reg, value cell, drift float64) {
+	if m.regs[r] = value; len(m.bounds) > 0 {
+		if m.bounds[r] = (bound{}); drift > 0 {
+			m.bounds[r] = within(value.bits(), drift)
+		}
+	}
+}
 
 func (m *machine) get(r reg) cell { return m.regs[r] }
 

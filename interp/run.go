@@ -2,7 +2,6 @@ package interp
 
 import (
 	"image"
-	"math"
 	"slices"
 
 	"github.com/unrollfuzz/unrollfuzz/shader"
@@ -49,40 +48,45 @@ func Expect(t *shader.Test, o Options) (*shader.Test, error) {
 
 type runner struct {
 	test       *shader.Test
-	fragment   *stage
+	options    Options
+	stages     []*stage
+	byStage    [shader.Compute + 1]*stage
 	color      binding
 	pixels     []shader.Pixel
 	tolerances [][4]float32
 	textures   map[int]shader.Texture // by unit
 	units      map[string]int         // by sampler
+	trips      int                    // of the present draw
 	result     Result
 }
 
 func newRunner(t *shader.Test, o Options) (*runner, error) {
-	for _, s := range t.Stages {
-		if s.Stage != shader.Fragment {
-			return nil, &Stop{Reason: Unsupported, File: s.File, Msg: "a " + s.Stage.String() + " shader is not supported"}
-		}
-	}
-	if len(t.Stages) == 0 {
-		return nil, &Stop{Reason: Unsupported, Msg: "the test has no shader"}
-	}
-	fragment, err := openStage(t.Stages[0], o)
-	if err != nil {
-		return nil, err
-	}
-	r := &runner{test: t, fragment: fragment, pixels: t.Surface.Blank(nil)}
+	r := &runner{test: t, options: o, pixels: t.Surface.Blank(nil)}
 	r.tolerances = make([][4]float32, len(r.pixels))
 	r.result.Readings = make([]Reading, 0, len(t.Commands)/2)
-	var stop *Stop
-	if r.color, stop = fragment.colorOutput(t.Surface.Format); stop != nil {
-		r.close()
-		return nil, stop
+	for _, s := range t.Stages {
+		st, err := openStage(s, o)
+		if err != nil {
+			r.close()
+			return nil, err
+		}
+		r.stages, r.byStage[s.Stage] = append(r.stages, st), st
+	}
+	if fragment := r.byStage[shader.Fragment]; fragment != nil {
+		var stop *Stop
+		if r.color, stop = fragment.colorOutput(t.Surface.Format); stop != nil {
+			r.close()
+			return nil, stop
+		}
 	}
 	return r, nil
 }
 
-func (r *runner) close() { r.fragment.close() }
+func (r *runner) close() {
+	for _, st := range r.stages {
+		st.close()
+	}
+}
 
 func (r *runner) commands() error {
 	for i, command := range r.test.Commands {
@@ -96,32 +100,66 @@ func (r *runner) commands() error {
 			r.textures[c.Unit] = c.Texture
 		case *shader.Clear:
 			r.fill(r.test.Surface.Bounds(), Reading{Pixel: r.test.Surface.Format.Store(c.Color)})
-		case *shader.Draw:
-			if stop := r.draw(c); stop != nil {
+		case *shader.Draw, *shader.Dispatch:
+			if stop := r.execute(c); stop != nil {
 				stop.Command = i
 				return stop
 			}
 		case *shader.Probe:
 			at := r.test.Surface.Read(r.pixels, c)
+			if r.tolerances[at] == ambiguous {
+				return &Stop{Reason: Unpromised, Command: i, Msg: "the probe is on the edge of a triangle"}
+			}
 			r.result.Readings = append(r.result.Readings, Reading{r.pixels[at], r.tolerances[at]})
 		}
 	}
 	return nil
 }
 
+func (r *runner) execute(c shader.Command) (stop *Stop) {
+	for _, st := range r.stages {
+		for _, input := range st.inputs {
+			if input.v.Type == shader.Sampler2D {
+				r.bindTexture(st, input)
+			}
+		}
+	}
+	r.trips = 0
+	switch c := c.(type) {
+	case *shader.Draw:
+		stop = r.draw(c)
+	case *shader.Dispatch:
+		stop = r.dispatch(c)
+	}
+	r.result.Trips = max(r.result.Trips, r.trips)
+	if limit := r.options.MaxDrawTrips; stop == nil && limit > 0 && r.trips > limit {
+		return r.stages[0].stop(OutOfTrips, shader.Pos{}, "the draw takes more trips than the target allows")
+	}
+	return stop
+}
+
+// invoke runs one invocation of a stage.
+func (r *runner) invoke(st *stage) (ending, *Stop) {
+	end, stop := st.run()
+	r.trips += end.trips
+	return end, stop
+}
+
 // set ignores a uniform that is not there: a transformation may have dropped it.
 func (r *runner) set(c *shader.Set) {
-	input := findBinding(r.fragment.inputs, c.Name)
-	switch {
-	case input == nil:
-	case input.v.Type.Kind == shader.KindSampler:
-		if r.units == nil {
-			r.units = map[string]int{}
-		}
-		r.units[c.Name] = int(c.Values[0])
-	case c.Offset+len(c.Values) <= input.v.Type.Size:
-		for i, value := range c.Values {
-			r.fragment.set(input.base+reg(c.Offset+i), value)
+	for _, st := range r.stages {
+		input := findBinding(st.inputs, c.Name)
+		switch {
+		case input == nil || input.v.Storage != shader.Uniform:
+		case input.v.Type == shader.Sampler2D:
+			if r.units == nil {
+				r.units = map[string]int{}
+			}
+			r.units[c.Name] = int(c.Values[0])
+		case c.Offset+len(c.Values) <= input.v.Type.Size:
+			for i, value := range c.Values {
+				st.set(input.base+reg(c.Offset+i), value)
+			}
 		}
 	}
 }
@@ -144,59 +182,4 @@ func (r *runner) fill(area image.Rectangle, reading Reading) {
 			r.pixels[at], r.tolerances[at] = reading.Pixel, reading.Tolerance
 		}
 	}
-}
-
-// covered returns the pixels whose centres lie in the rectangle.
-func covered(d *shader.Draw, s shader.Surface) image.Rectangle {
-	edge := func(clip float32, size int) int {
-		return int(math.Ceil(max(-1, min(1, float64(clip)))*float64(size)/2 + float64(size)/2 - 0.5))
-	}
-	return image.Rect(edge(d.X, s.Width), edge(d.Y, s.Height), edge(d.X+d.Width, s.Width), edge(d.Y+d.Height, s.Height))
-}
-
-func (r *runner) draw(d *shader.Draw) *Stop {
-	var position *binding
-	for i, input := range r.fragment.inputs {
-		switch {
-		case input.v.Type.Kind == shader.KindSampler:
-			r.bindTexture(r.fragment, input)
-		case input.v.Name == "gl_FragCoord":
-			position = &r.fragment.inputs[i]
-		case input.v.Storage == shader.In:
-			return r.fragment.stop(Unsupported, shader.Pos{}, "the fragment input "+input.v.Name+" is not supported")
-		}
-	}
-	area := covered(d, r.test.Surface)
-	if position == nil { // Every pixel is the same.
-		trips, stop := r.shade(area)
-		r.result.Trips = max(r.result.Trips, trips)
-		return stop
-	}
-	total := 0
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			for c, value := range [4]float32{float32(x) + 0.5, float32(y) + 0.5, 0.5, 1} {
-				r.fragment.set(position.base+reg(c), scalar.FromFloat(value))
-			}
-			trips, stop := r.shade(image.Rect(x, y, x+1, y+1))
-			if total += trips; stop != nil {
-				return stop
-			}
-		}
-	}
-	r.result.Trips = max(r.result.Trips, total)
-	return nil
-}
-
-// shade runs the fragment shader once, and fills area with its colour.
-func (r *runner) shade(area image.Rectangle) (trips int, stop *Stop) {
-	end, stop := r.fragment.run()
-	if stop != nil || end.discarded {
-		return end.trips, stop
-	}
-	reading, stop := r.fragment.readColor(r.color, r.test.Surface.Format)
-	if stop == nil {
-		r.fill(area, reading)
-	}
-	return end.trips, stop
 }

@@ -109,7 +109,7 @@ func (s *searcher) explore() {
 		case g != nil:
 			g.tries++
 			s.mutate(candidate, g)
-		case s.Inputs < s.Keep:
+		case run == 1 || s.Inputs < max(s.Keep, 1):
 			for i, slot := range s.slots {
 				candidate[i] = s.anyValue(slot)
 			}

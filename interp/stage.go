@@ -25,6 +25,8 @@ type Options struct {
 	Engine Engine
 	// MaxTrips limits the loop trips and calls of one invocation, all added up.
 	MaxTrips int
+	// MaxDrawTrips, if set, limits them over all the invocations of a draw.
+	MaxDrawTrips int
 	// Portable holds the run to what GLSL promises of every compiler. Outputs get
 	// a tolerance, and a run whose path or result is not promised stops. It needs
 	// the Interpreter.
@@ -42,6 +44,7 @@ func (o Options) maxTrips() int {
 
 type engine interface {
 	set(r reg, value scalar.Bits)
+	setInexact(r reg, value cell, drift float64)
 	get(r reg) cell
 	drift(r reg) float64
 	run() (ending, *Stop)
@@ -109,7 +112,7 @@ func (st *stage) readColor(color binding, format shader.PixelFormat) (Reading, *
 	for c := range r.Pixel {
 		at := color.base + reg(c)
 		value := st.get(at)
-		if format != shader.Int32 && st.portable {
+		if !format.IsInteger() && st.portable {
 			if drift := st.drift(at); drift > 0 {
 				r.Tolerance[c] = math.Nextafter32(float32(drift), math.MaxFloat32)
 			}

@@ -96,7 +96,10 @@ func history(t *shader.Test) (steps []step, hangs bool) {
 	}
 	defer r.close()
 	stop, _ := errors.AsType[*Stop](r.commands())
-	return r.fragment.machine.history, stop != nil && stop.NeverEnds()
+	for _, st := range r.stages {
+		steps = append(steps, st.machine.history...)
+	}
+	return steps, stop != nil && stop.NeverEnds()
 }
 
 // tripCounter follows which trip of which loop a history is in.

@@ -66,6 +66,8 @@ func (w *wasmEngine) get(r reg) cell {
 	return cell(value)
 }
 
+func (w *wasmEngine) setInexact(r reg, value cell, _ float64) { w.set(r, value.bits()) }
+
 func (w *wasmEngine) drift(reg) float64 { return 0 }
 
 func (w *wasmEngine) run() (ending, *Stop) {

@@ -1,38 +1,57 @@
 package shader
 
-// builtinVar is a variable that GLSL declares in one stage.
+// builtinVar is a variable that GLSL declares.
 type builtinVar struct {
-	stage   Stage
 	storage Storage
 	typ     *Type
 	since   Version
 }
 
-var builtinVars = map[string]builtinVar{
-	"gl_FragColor":      {Fragment, Out, Vec4, 110},
-	"gl_FragData":       {Fragment, Out, ArrayOf(Vec4, 8), 110},
-	"gl_FragDepth":      {Fragment, Out, Float, 110},
-	"gl_FragCoord":      {Fragment, In, Vec4, 110},
-	"gl_FrontFacing":    {Fragment, In, Bool, 110},
-	"gl_Color":          {Fragment, In, Vec4, 110},
-	"gl_SecondaryColor": {Fragment, In, Vec4, 110},
-	"gl_TexCoord":       {Fragment, In, ArrayOf(Vec4, 8), 110},
-	"gl_Position":       {Vertex, Out, Vec4, 110},
-	"gl_Vertex":         {Vertex, In, Vec4, 110},
-	"gl_VertexID":       {Vertex, In, Int, 130},
+var builtinVars = [...]map[string]builtinVar{
+	Fragment: {
+		"gl_FragColor":      {Out, Vec4, 110},
+		"gl_FragData":       {Out, ArrayOf(Vec4, 8), 110},
+		"gl_FragDepth":      {Out, Float, 110},
+		"gl_FragCoord":      {In, Vec4, 110},
+		"gl_FrontFacing":    {In, Bool, 110},
+		"gl_Color":          {In, Vec4, 110},
+		"gl_SecondaryColor": {In, Vec4, 110},
+		"gl_TexCoord":       {In, ArrayOf(Vec4, 8), 110},
+	},
+	Vertex: {
+		"gl_Position":            {Out, Vec4, 110},
+		"gl_FrontColor":          {Out, Vec4, 110},
+		"gl_FrontSecondaryColor": {Out, Vec4, 110},
+		"gl_TexCoord":            {Out, ArrayOf(Vec4, 8), 110},
+		"gl_Vertex":              {In, Vec4, 110},
+		"gl_VertexID":            {In, Int, 130},
+	},
+	Compute: {
+		"gl_LocalInvocationIndex": {In, Uint, 330},
+		"gl_LocalInvocationID":    {In, Vector(KindUint, 3), 330},
+		"gl_GlobalInvocationID":   {In, Vector(KindUint, 3), 330},
+		"gl_WorkGroupID":          {In, Vector(KindUint, 3), 330},
+		"gl_NumWorkGroups":        {In, Vector(KindUint, 3), 330},
+	},
 }
 
 // Builtin returns the built-in variable of that name, or nil if the stage has
 // none. On first use it adds the variable to s, which must be under construction.
 func (s *Shader) Builtin(name string) *Var {
-	info, ok := builtinVars[name]
-	if !ok || info.stage != s.Stage {
+	info, ok := builtinVars[s.Stage][name]
+	if !ok {
 		return nil
 	}
-	v := s.Global(name)
-	if v == nil {
-		v = s.NewVar(name, info.typ, info.storage)
-		s.Globals = append(s.Globals, &Decl{Var: v})
+	if v := s.Global(name); v != nil {
+		return v
 	}
-	return v
+	return s.AddGlobal(Var{Name: name, Type: info.typ, Storage: info.storage})
+}
+
+// Passthrough returns the vertex shader that a Test has if it names none.
+func Passthrough(version Version) *Shader {
+	s := &Shader{Stage: Vertex, Version: version}
+	corner := s.AddGlobal(Var{Name: PositionInput, Type: Vec4, Storage: In})
+	s.SetMain(Block{Assign(s.Builtin("gl_Position").Ref(), corner.Ref())})
+	return s
 }

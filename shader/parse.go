@@ -23,7 +23,7 @@ func Parse(src Source) (s *Shader, err error) {
 	defer catch(&err)
 	p := parser{
 		lexer: lexer{
-			shader: &Shader{File: src.File, Stage: src.Stage, Version: max(src.Version, knownVersions[0])},
+			shader: &Shader{File: src.File, Stage: src.Stage, LocalSize: [3]int{1, 1, 1}, Version: max(src.Version, knownVersions[0])},
 			rest:   src.Text,
 			pos:    Pos{int32(src.Line) + 1, 1},
 		},

@@ -9,12 +9,13 @@ type qualifiers struct {
 	isConst  bool
 	flat     bool
 	location int
+	std430   bool
 }
 
 // ignoredQualifiers change nothing that the interpreter computes.
 var ignoredQualifiers = []string{"highp", "mediump", "lowp", "invariant", "precise", "smooth", "noperspective", "centroid"}
 
-var storageKeywords = []string{"uniform", "in", "out", "inout", "varying", "attribute"}
+var storageKeywords = []string{"uniform", "in", "out", "inout", "varying", "attribute", "buffer"}
 
 func (p *parser) qualifiers() qualifiers {
 	q := qualifiers{pos: p.tok.pos, location: NoLocation}
@@ -42,6 +43,15 @@ func (p *parser) layout(q *qualifiers) {
 	for more := true; more; more = p.accept(",") {
 		switch name := p.word(); name.text {
 		case "std140":
+		case "std430":
+			q.std430 = true
+		case "local_size_x", "local_size_y", "local_size_z":
+			p.expect("=")
+			p.shader.LocalSize[name.text[len(name.text)-1]-'x'] = p.count("a size", 1)
+		case "binding":
+			if p.expect("="); p.count("a binding", 0) != 0 {
+				p.refuse(name.pos, "a binding other than 0")
+			}
 		case "location":
 			p.expect("=")
 			q.location = p.count("a location", 0)
@@ -165,6 +175,9 @@ func (p *parser) topLevel() {
 		return
 	}
 	q := p.qualifiers()
+	if q.storage == "in" && p.accept(";") {
+		return
+	}
 	if p.tok.text != "struct" && p.peek().text == "{" {
 		p.interfaceBlock(q)
 		return
@@ -191,19 +204,28 @@ func (p *parser) globalStorage(q qualifiers) Storage {
 			return Out
 		}
 		return In
-	case "inout":
-		p.failAt(q.pos, "only a parameter can be inout")
+	case "inout", "buffer":
+		p.failAt(q.pos, "a global variable cannot be %s", q.storage)
 	}
 	return Global
 }
 
 func (p *parser) interfaceBlock(q qualifiers) {
 	block := p.word()
-	if q.storage != "uniform" {
-		p.refuse(q.pos, "a block other than a uniform block")
+	storage := Uniform
+	switch {
+	case q.storage == "buffer" && p.shader.Stage == Compute && q.std430 && len(p.shader.BufferMembers()) == 0:
+		storage = Buffer
+	case q.storage == "buffer":
+		p.refuse(q.pos, "a buffer block, other than one std430 block in a compute shader,")
+	case q.storage != "uniform":
+		p.refuse(q.pos, "an "+q.storage+" block")
 	}
 	p.members(func(name token, t *Type) {
-		v := p.declareVar(name, Var{Type: t, Storage: Uniform, Layout: &Layout{Block: block.text, Location: NoLocation}})
+		if storage == Buffer && !isTight(t) {
+			p.refuse(name.pos, "a buffer member of type "+t.String())
+		}
+		v := p.declareVar(name, Var{Type: t, Storage: storage, Layout: &Layout{Block: block.text, Location: NoLocation}})
 		p.shader.Globals = append(p.shader.Globals, &Decl{Pos: name.pos, Var: v})
 	})
 	if p.tok.kind == tokenWord {

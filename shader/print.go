@@ -15,6 +15,15 @@ func (s *Shader) String() string {
 	for _, name := range s.Extensions {
 		fmt.Fprintf(p, "#extension %s : enable\n", name)
 	}
+	if s.Stage == Compute {
+		p.write("layout(")
+		for axis, size := range s.LocalSize {
+			if axis == 0 || size > 1 {
+				fmt.Fprintf(p, "%slocal_size_%c = %d", ", "[:min(axis, 1)*2], "xyz"[axis], size)
+			}
+		}
+		p.write(") in;\n")
+	}
 	for _, t := range s.Structs {
 		p.structType(t)
 	}
@@ -118,7 +127,7 @@ func (p *printer) globals(decls []*Decl) {
 		case d.Var.IsBuiltin(), printed[block]:
 		case block != "":
 			printed[block] = true
-			p.uniformBlock(block, decls)
+			p.interfaceBlock(d.Var, decls)
 		default:
 			p.qualifiers(d.Var)
 			p.decl(d)
@@ -127,8 +136,13 @@ func (p *printer) globals(decls []*Decl) {
 	}
 }
 
-func (p *printer) uniformBlock(name string, decls []*Decl) {
-	p.write("layout(std140) uniform ", name, " {\n")
+func (p *printer) interfaceBlock(first *Var, decls []*Decl) {
+	name := first.Block()
+	if first.Storage == Buffer {
+		p.write("layout(std430) buffer ", name, " {\n")
+	} else {
+		p.write("layout(std140) uniform ", name, " {\n")
+	}
 	for _, d := range decls {
 		if d.Var.Block() == name {
 			p.write("\t")

@@ -15,7 +15,7 @@ func isKeyword(word string) bool { return slices.Contains(keywords, word) || Typ
 // has and we lack, so that the reader can say so and not call them undeclared.
 var unsupportedName = regexp.MustCompile(`^(` + strings.Join(strings.Fields(`
 	gl_\w+ double d(vec|mat)[234x]+ [iu]?(sampler|image)\w+ atomic\w+ u?int(8|16|64)_t [iuf](8|16|64)vec[234]
-	buffer shared patch sample subroutine coherent volatile restrict readonly writeonly
+	shared patch sample subroutine coherent volatile restrict readonly writeonly
 	texture\w+ texel\w+ shadow[12]D\w* dFd[xy]\w* fwidth\w* interpolateAt\w+ noise[1234] ftransform
 	radians degrees tan a(sin|cos|tan)h? (sin|cos|tan)h round modf fma frexp ldexp (un)?pack\w+
 	faceforward refract matrixCompMult outerProduct transpose determinant inverse

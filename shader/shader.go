@@ -11,6 +11,7 @@
 package shader
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -27,12 +28,23 @@ const (
 
 func (s Stage) String() string { return [...]string{"fragment", "vertex", "compute"}[s] }
 
+// StageNamed returns the stage with that name.
+func StageNamed(name string) (Stage, error) {
+	for stage := range Compute + 1 {
+		if stage.String() == name {
+			return stage, nil
+		}
+	}
+	return 0, fmt.Errorf("there is no stage %q; use fragment, vertex or compute", name)
+}
+
 // Shader is one stage's source.
 type Shader struct {
 	File       string // for messages
 	Stage      Stage
 	Version    Version
 	Extensions []string
+	LocalSize  [3]int // of a compute shader
 	Structs    []*Type
 	Globals    []*Decl
 	Funcs      []*Func // each before its callers
@@ -48,6 +60,7 @@ const (
 	Global
 	Uniform
 	In
+	Buffer // a member of the one shader storage block
 	Out
 	ParamIn
 	ParamOut
@@ -69,7 +82,7 @@ type Var struct {
 
 // Layout places a variable in the shader's interface.
 type Layout struct {
-	Block    string // the std140 uniform block that holds the variable, if any
+	Block    string // the std140 uniform block or std430 storage block that holds the variable, if any
 	Location int    // NoLocation if none is given
 }
 
@@ -105,7 +118,7 @@ func (v *Var) IsGlobal() bool { return v.Storage >= Global && v.Storage <= Out }
 // IsReturned reports whether v is a parameter whose value goes back to the caller.
 func (v *Var) IsReturned() bool { return v.Storage == ParamOut || v.Storage == ParamInOut }
 
-// Block returns the name of the uniform block that holds v, or "".
+// Block returns the name of the block that holds v, or "".
 func (v *Var) Block() string {
 	if v.Layout == nil {
 		return ""
@@ -138,6 +151,23 @@ func (s *Shader) Main() *Func {
 	return nil
 }
 
+// SetMain gives s, which must be under construction, a main with that body.
+func (s *Shader) SetMain(body Block) {
+	main := &Func{Signature: &Signature{Name: "main", Result: Void}, Body: body}
+	if i := slices.Index(s.Funcs, s.Main()); i >= 0 {
+		main.Pos, s.Funcs[i] = s.Funcs[i].Pos, main
+	} else {
+		s.Funcs = append(s.Funcs, main)
+	}
+}
+
+// AddGlobal declares a variable like model in s, which must be under construction.
+func (s *Shader) AddGlobal(model Var) *Var {
+	v := s.NewVarLike(model)
+	s.Globals = append(s.Globals, &Decl{Var: v})
+	return v
+}
+
 // Func returns the definition of sig, or nil.
 func (s *Shader) Func(sig *Signature) *Func {
 	for _, f := range s.Funcs {
@@ -164,7 +194,7 @@ func (s *Shader) Color() *Var {
 	var color *Var
 	for _, d := range s.Globals {
 		v := d.Var
-		if v.Storage != Out || v.Name == "gl_FragDepth" {
+		if s.Stage != Fragment || v.Storage != Out || v.Name == "gl_FragDepth" {
 			continue
 		}
 		if v.Layout != nil && v.Layout.Location == 0 {

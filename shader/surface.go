@@ -8,7 +8,7 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
 
-// Pixel is four channels: ints on an Int32 surface, and otherwise floats.
+// Pixel is four channels: ints or floats, as its surface has.
 type Pixel [4]scalar.Bits
 
 // PixelFormat is how a surface stores each channel.
@@ -19,11 +19,16 @@ const (
 	Unorm8 PixelFormat = iota
 	Float32
 	Int32
+	// Words is a compute shader's storage buffer, seen as one row of pixels of four ints.
+	Words
 )
+
+// IsInteger reports whether the format's channels are ints.
+func (f PixelFormat) IsInteger() bool { return f >= Int32 }
 
 // Kind returns the kind of value that the format's channels hold.
 func (f PixelFormat) Kind() Kind {
-	if f == Int32 {
+	if f.IsInteger() {
 		return KindInt
 	}
 	return KindFloat

@@ -19,7 +19,7 @@ type Test struct {
 	Commands []Command
 }
 
-// Command is a *Set, *SetTexture, *Clear, *Draw or *Probe.
+// Command is a *Set, *SetTexture, *Clear, *Draw, *Dispatch or *Probe.
 type Command interface{ isCommand() }
 
 // Set gives a value to one uniform, or to one element or member of it. A sampler
@@ -46,20 +46,41 @@ type Draw struct {
 	X, Y, Width, Height float32
 }
 
+// PositionInput is the vertex input that gets the corners of a Draw, as gl_Vertex does.
+const PositionInput = "piglit_vertex"
+
 // FullDraw covers the whole surface.
 var FullDraw = &Draw{-1, -1, 2, 2}
+
+// Dispatch runs so many work groups of the compute shader.
+type Dispatch struct {
+	Groups [3]int
+}
+
+// Runs reports whether c runs the shaders.
+func Runs(c Command) bool {
+	switch c.(type) {
+	case *Draw, *Dispatch:
+		return true
+	}
+	return false
+}
 
 // Probe expects every pixel of an area to hold a value.
 type Probe struct {
 	Area      image.Rectangle
 	Want      Pixel
-	Tolerance [4]float32 // of float channels; infinite for one that is not checked
+	Tolerance [4]float32 // of float channels; Unchecked for a channel that may hold anything
 }
+
+// Unchecked is the tolerance of a channel that a probe does not look at.
+var Unchecked = float32(math.Inf(1))
 
 func (*Set) isCommand()        {}
 func (*SetTexture) isCommand() {}
 func (*Clear) isCommand()      {}
 func (*Draw) isCommand()       {}
+func (*Dispatch) isCommand()   {}
 func (*Probe) isCommand()      {}
 
 // Stage returns the shader for that stage, or nil.
@@ -89,6 +110,18 @@ func (t *Test) WithCommands(commands []Command) *Test {
 	out := *t
 	out.Commands = commands
 	return &out
+}
+
+// WithoutStraySets returns t less the commands that fit no uniform.
+func (t *Test) WithoutStraySets() *Test {
+	return t.WithCommands(slices.DeleteFunc(slices.Clone(t.Commands), func(c Command) bool {
+		set, ok := c.(*Set)
+		if !ok {
+			return false
+		}
+		v := t.Uniform(set.Name)
+		return v == nil || set.Offset+len(set.Values) > v.Type.Size
+	}))
 }
 
 // LowestVersion returns the first GLSL version that serves every stage.
@@ -143,6 +176,29 @@ func (t *Test) Check() error {
 			return err
 		}
 	}
+	return t.checkLink()
+}
+
+// checkLink checks what a linker would: that the stages agree on what they share.
+func (t *Test) checkLink() error {
+	vertex, fragment := t.Stage(Vertex), t.Stage(Fragment)
+	if vertex == nil || fragment == nil {
+		return nil
+	}
+	for _, d := range fragment.Globals {
+		v, other := d.Var, vertex.Global(d.Var.Name)
+		problem := ""
+		switch {
+		case v.IsBuiltin() || !v.IsInput():
+		case v.Storage == In && v.Type.KindAt(0) != KindFloat && !v.Flat:
+			problem = " is an integer input, so it must be flat"
+		case other != nil && (other.Storage == Uniform || other.Storage == Out) && !other.Type.Equal(v.Type):
+			problem = " has another type in the vertex shader"
+		}
+		if problem != "" {
+			return &Error{File: fragment.File, Pos: d.Pos, Msg: v.Name + problem}
+		}
+	}
 	return nil
 }
 
@@ -151,17 +207,17 @@ func (t *Test) Check() error {
 // let a NaN pass for a number.
 func (p *Probe) Accepts(format PixelFormat, got Pixel) bool {
 	for c, want := range p.Want {
-		if got[c] == want {
+		if got[c] == want || p.Tolerance[c] == Unchecked {
 			continue
 		}
-		if format == Int32 {
+		if format.IsInteger() {
 			return false
 		}
 		g, w, tolerance := float64(got[c].Float()), float64(want.Float()), float64(p.Tolerance[c])
 		if format == Unorm8 {
 			g, w, tolerance = math.Round(g*255), math.Round(w*255), math.Ceil(tolerance*255)
 		}
-		if !(math.Abs(g-w) <= tolerance) && !math.IsInf(tolerance, 1) && got[c].Canonical() != want.Canonical() {
+		if !(math.Abs(g-w) <= tolerance) && got[c].Canonical() != want.Canonical() {
 			return false
 		}
 	}

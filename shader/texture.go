@@ -11,6 +11,9 @@ type Texture struct {
 	Bordered bool
 }
 
+// BorderColor is what lies outside a bordered texture.
+var BorderColor = [4]float32{1, 0, 0, 1}
+
 // TextureSize is the number of scalars in a sampler's value.
 const TextureSize = 17
 
@@ -29,7 +32,7 @@ func sample(b builder, args [][]Word, out []Word) {
 	atLeast := func(coordinate Word, edge float32) Word { return b.Apply(scalar.FGe, coordinate, b.float(edge)) }
 	within := func(coordinate Word) Word { return b.Apply(scalar.Xor, atLeast(coordinate, 0), atLeast(coordinate, 1)) }
 	right, top, inside := atLeast(s, 0.5), atLeast(t, 0.5), b.Apply(scalar.And, within(s), within(t))
-	for c, border := range [4]float32{1, 0, 0, 1} {
+	for c, border := range BorderColor {
 		texel := b.Select(top, b.Select(right, texels[12+c], texels[8+c]), b.Select(right, texels[4+c], texels[c]))
 		out[c] = b.Select(inside, texel, b.Select(texels[TextureSize-1], b.float(border), texel))
 	}

@@ -1,11 +1,17 @@
 package shader
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Version is a desktop GLSL version as #version spells it, such as 130.
 type Version int
 
 var knownVersions = []Version{110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460}
+
+// ComputeExtensions give GLSL 3.30 the compute shaders of 4.30.
+var ComputeExtensions = []string{"GL_ARB_compute_shader", "GL_ARB_shader_storage_buffer_object"}
 
 // String returns the version as the specifications spell it, such as 1.30.
 func (v Version) String() string { return fmt.Sprintf("%d.%02d", int(v)/100, int(v)%100) }
@@ -14,6 +20,12 @@ func (v Version) String() string { return fmt.Sprintf("%d.%02d", int(v)/100, int
 func (s *Shader) LowestVersion() Version {
 	lowest := knownVersions[0]
 	need := func(v Version) { lowest = max(lowest, v) }
+	if s.Stage == Compute {
+		need(430)
+		if slices.Contains(s.Extensions, ComputeExtensions[0]) {
+			lowest = 330
+		}
+	}
 	for _, t := range s.Structs {
 		need(typeVersion(t))
 	}
@@ -61,7 +73,7 @@ func (s *Shader) declVersion(d *Decl) Version {
 	need := typeVersion(v.Type)
 	switch {
 	case v.IsBuiltin():
-		return builtinVars[v.Name].since
+		return builtinVars[s.Stage][v.Name].since
 	case v.Layout != nil && v.Layout.Location != NoLocation:
 		return max(need, s.locationVersion(v))
 	case v.Block() != "":

@@ -43,12 +43,30 @@ func (d Decision) String() string {
 func left(why string) (shader.Block, Decision) { return nil, Decision{Outcome: Left, Why: why} }
 
 // decide records d for the source of l. An inner loop is seen again in each
-// copy of the outer one, and the furthest that any copy got is what counts.
+// copy of the outer one, where more may be known, so the furthest outcome counts.
 func (f *folder) decide(l *shader.Loop, d Decision) {
 	for i, old := range f.decisions {
-		if old.Loop.Number == l.Number && d.Outcome > old.Outcome {
+		if old.Loop.Number != l.Number {
+			continue
+		}
+		f.copiesDiffer = f.copiesDiffer || old.Outcome != Unreachable && old.Outcome != d.Outcome
+		if d.Outcome > old.Outcome {
 			d.Loop = old.Loop
 			f.decisions[i] = d
+		}
+	}
+}
+
+// settleDecisions corrects those for loops of which some copy remains.
+func (f *folder) settleDecisions() {
+	if !f.copiesDiffer {
+		return
+	}
+	for _, l := range f.out.Loops() {
+		for i, d := range f.decisions {
+			if d.Loop.Number == l.Number && d.Outcome == Unrolled {
+				f.decisions[i] = Decision{Loop: d.Loop, Outcome: Rewritten, Why: "only some of its copies could be unrolled"}
+			}
 		}
 	}
 }

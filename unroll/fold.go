@@ -19,6 +19,8 @@ type folder struct {
 	constants shader.Constants // const variables too large for a fact
 	decisions []Decision
 	growth    int
+	// copiesDiffer is set once two copies of one loop have had different outcomes.
+	copiesDiffer bool
 
 	// While copying, each declaration gets a new variable.
 	copying int

@@ -47,7 +47,7 @@ func (l *Loop) unrollFully() (shader.Block, Decision) {
 	trips := append(slices.Repeat([]shader.Block{full}, limit.Count.Trips), last)
 
 	decision := Decision{Outcome: Unrolled, Trips: limit.Count.Trips, Why: "one terminator"}
-	if limit.At > 0 {
+	if limit.At > 0 && (limit.At >= len(l.Terminators) || &l.Terminators[limit.At] != limit) { // More than tests comes before it.
 		decision.Trips++
 	}
 	others, nested := 0, false

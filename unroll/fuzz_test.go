@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
@@ -14,10 +15,15 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 )
 
+func TestMain(m *testing.M) {
+	target.ServeWorker()
+	m.Run()
+}
+
 // FuzzUnroll judges the target in UNROLLFUZZ_TARGET on the case that the bytes
 // describe. It minimises a failure into the corpus in UNROLLFUZZ_CORPUS.
 func FuzzUnroll(f *testing.F) {
-	on, err := target.Open(cmp.Or(os.Getenv("UNROLLFUZZ_TARGET"), target.Default), target.Options{MaxTrips: gen.MaxTrips})
+	on, err := target.Open(context.Background(), cmp.Or(os.Getenv("UNROLLFUZZ_TARGET"), target.Default), target.Options{MaxTrips: gen.MaxTrips})
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -28,7 +34,10 @@ func FuzzUnroll(f *testing.F) {
 
 	f.Add([]byte{})
 	f.Fuzz(func(t *testing.T, data []byte) {
-		found, err := worker.Try(context.Background(), gen.FromBytes(data), &campaign.Totals{}, func() string { return "FuzzUnroll" })
+		src, info := gen.FromBytes(data), on.Info()
+		batch := campaign.Batch{Sources: slices.Repeat([]gen.Source{src}, max(info.Pack, 1)), Origin: func() string { return "FuzzUnroll" }}
+		batch.Stage = info.Stages[src.IntN(len(info.Stages))]
+		found, err := worker.Try(context.Background(), batch, &campaign.Totals{})
 		if err != nil {
 			t.Fatal(err)
 		}

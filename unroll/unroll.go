@@ -58,5 +58,6 @@ func (steps *Steps) Shader(s *shader.Shader) (*shader.Shader, []Decision) {
 	for i, fn := range s.Funcs {
 		f.out.Funcs[i] = f.function(fn)
 	}
+	f.settleDecisions()
 	return f.out, f.decisions
 }

@@ -12,15 +12,8 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/load"
-	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/interp"
 )
-
-const targetUsage = "the compiler to test: builtin, or builtin:FAULT[+FAULT...]"
-
-func targetFlag() cli.Flag {
-	return &cli.StringFlag{Name: "target", Value: target.Default, Usage: targetUsage}
-}
 
 func corpusFlag() cli.Flag {
 	return &cli.StringFlag{Name: "corpus", Value: corpus.DefaultDir, EnvVars: []string{"UNROLLFUZZ_CORPUS"}, Usage: "the `DIR` that holds findings"}
@@ -66,10 +59,6 @@ func seedOf(c *cli.Context) uint64 {
 		return c.Uint64("seed")
 	}
 	return uint64(rand.Uint32())
-}
-
-func openTarget(c *cli.Context, spec string) (target.Target, error) {
-	return target.Open(spec, target.Options{MaxTrips: c.Int("max-trips")})
 }
 
 // loadArgument reads FILE|ID. For an ID it also returns the finding, and pick

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +19,7 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/internal/campaign"
 	"github.com/unrollfuzz/unrollfuzz/internal/report"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
+	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
 const defaultFuzzTime = 30 * time.Second
@@ -30,8 +33,9 @@ func fuzzCommand() *cli.Command {
 		Usage:  "generate loops, judge a target on them, and minimise what fails",
 		Before: argumentCount(0),
 		Action: fuzz,
-		Flags: append([]cli.Flag{
+		Flags: append(withDriverFlags(
 			targetFlag(),
+			&cli.StringSliceFlag{Name: "stage", DefaultText: "all that the target has", Usage: "generate for this stage: fragment, vertex or compute; may be repeated"},
 			&cli.DurationFlag{Name: "time", DefaultText: "30s, or no limit with --cases", Usage: "stop after this long, such as 90s or 8h"},
 			limitFlag("cases", "stop after `N` cases"),
 			limitFlag("max-findings", "stop at `N` groups of failures"),
@@ -41,7 +45,7 @@ func fuzzCommand() *cli.Command {
 			corpusFlag(),
 			&cli.BoolFlag{Name: "no-reduce", Usage: "keep failures as they were found"},
 			jsonFlag(),
-		}, policyFlags()...),
+		), policyFlags()...),
 	}
 }
 
@@ -57,17 +61,21 @@ func fuzz(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	first, err := config.Open()
+	first, err := config.Open(c.Context)
 	if err != nil {
 		return err
 	}
+	info := first.Info()
 	first.Close()
+	if config.Stages, err = stagesOf(c.StringSlice("stage"), info); err != nil {
+		return err
+	}
 	if err := config.Store.Create(); err != nil {
 		return err
 	}
 	debug.SetGCPercent(campaign.GCPercent)
 
-	fmt.Fprintf(os.Stderr, "Fuzzing %s with --seed %d --jobs %d\n", c.String("target"), config.Seed, config.Jobs)
+	fmt.Fprintf(os.Stderr, "Fuzzing %s with --seed %d --jobs %d\n", strings.TrimSuffix(info.Name+" ("+info.Version+")", " ()"), config.Seed, config.Jobs)
 	display := newProgress(config)
 	config.Found = display.found
 	run := campaign.New(config)
@@ -80,16 +88,34 @@ func fuzz(c *cli.Context) error {
 	} else {
 		err = errors.Join(err, printSummary(config.Store, summary))
 	}
-	if err == nil && len(summary.Findings) > 0 {
+	switch {
+	case err == nil && len(summary.Findings) > 0:
 		return exitStatus(exitFinding)
+	case err == nil && summary.Loops == 0 && summary.Cases > 1 && c.Err() == nil:
+		return &target.Unsupported{Why: info.Name + " could run none of the cases"}
 	}
 	return err
 }
 
+func stagesOf(names []string, info target.Info) ([]shader.Stage, error) {
+	var stages []shader.Stage
+	for _, name := range strings.FieldsFunc(strings.Join(names, ","), func(r rune) bool { return r == ',' }) {
+		stage, err := shader.StageNamed(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(info.Stages, stage) {
+			return nil, &target.Unsupported{Why: fmt.Sprintf("%s is not fuzzed in the %s stage; it has %v", info.Name, stage, info.Stages)}
+		}
+		stages = append(stages, stage)
+	}
+	return stages, nil
+}
+
 func fuzzConfig(c *cli.Context) (campaign.Config, error) {
 	config := campaign.Config{
-		Open: func() (target.Target, error) {
-			return target.Open(c.String("target"), target.Options{MaxTrips: gen.MaxTrips})
+		Open: func(ctx context.Context) (target.Target, error) {
+			return target.Open(ctx, c.String("target"), targetOptions(c, gen.MaxTrips))
 		},
 		Policy: policyOf(c), Seed: seedOf(c), Store: storeOf(c), NoReduce: c.Bool("no-reduce"),
 		Cases: c.Int("cases"), Time: c.Duration("time"), MaxFindings: c.Int("max-findings"), Jobs: c.Int("jobs"),

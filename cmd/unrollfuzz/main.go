@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/internal/version"
 )
 
@@ -28,7 +29,10 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-func main() { os.Exit(run()) }
+func main() {
+	target.ServeWorker()
+	os.Exit(run())
+}
 
 func run() int {
 	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -44,6 +48,10 @@ func run() int {
 		return int(status)
 	}
 	fmt.Fprintln(os.Stderr, "unrollfuzz:", err)
+	_, unavailable := errors.AsType[*target.Unavailable](err)
+	if _, unsupported := errors.AsType[*target.Unsupported](err); unavailable || unsupported {
+		return exitNoTarget
+	}
 	return exitBadInput
 }
 
@@ -56,7 +64,7 @@ func newApp() *cli.App {
 			"125 the target cannot be started or can run none of it.",
 		Commands: []*cli.Command{
 			fuzzCommand(), reproCommand(), reduceCommand(), exportCommand(), runCommand(),
-			unrollCommand(), genCommand(), corpusCommand(), faultsCommand(),
+			unrollCommand(), genCommand(), corpusCommand(), targetsCommand(), faultsCommand(),
 		},
 		Action:                    needsCommand,
 		OnUsageError:              usageError,

@@ -8,9 +8,12 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
 )
 
 func TestMain(m *testing.M) {
+	target.ServeWorker()
 	testscript.Main(m, map[string]func(){"unrollfuzz": main})
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -25,10 +26,10 @@ func reproCommand() *cli.Command {
 		ArgsUsage: "FILE|ID",
 		Before:    argumentCount(1),
 		Action:    repro,
-		Flags: []cli.Flag{
+		Flags: withDriverFlags(
 			&cli.StringSliceFlag{Name: "target", Usage: targetUsage + "; may be repeated", DefaultText: recordedTarget},
 			corpusFlag(), maxTripsFlag(), jsonFlag(),
-		},
+		),
 	}
 }
 
@@ -39,20 +40,27 @@ func reduceCommand() *cli.Command {
 		ArgsUsage: "FILE|ID",
 		Before:    argumentCount(1),
 		Action:    reduce,
-		Flags: []cli.Flag{
+		Flags: withDriverFlags(
 			&cli.StringFlag{Name: "target", Usage: targetUsage, DefaultText: recordedTarget},
 			outputFlag(), corpusFlag(), maxTripsFlag(),
-		},
+		),
 	}
 }
 
 func original(f corpus.Files) string { return f.Original }
 
-func defaultTarget(found *corpus.Finding) string {
-	if found != nil {
-		return found.Target
+// defaultTarget also applies a finding's driver. It does not take a command from
+// a corpus, which may have come from someone else.
+func defaultTarget(c *cli.Context, found *corpus.Finding) (string, error) {
+	switch {
+	case found == nil:
+		return target.Default, nil
+	case found.Target != "gl" && !strings.HasPrefix(found.Target, "builtin"):
+		return "", fmt.Errorf("%s was found on %q; as that names a program, give it with --target", found.ID, found.Target)
+	case c.IsSet("driver") || c.IsSet("device"):
+		return found.Target, nil
 	}
-	return target.Default
+	return found.Target, c.Set("driver", found.Driver)
 }
 
 // attempt is what came of a file on one target.
@@ -75,7 +83,7 @@ func attemptOn(c *cli.Context, spec string, file load.File, store *corpus.Store)
 	if a.verdict, err = triage.FirstFailure(c.Context, a.trials); err != nil || !a.verdict.Failed() {
 		return a, err
 	}
-	a.investigation, err = triage.Investigate(c.Context, a.verdict.Test, file.Name)
+	a.investigation, err = triage.Investigate(c.Context, judge.Suspect{Test: a.verdict.Test, Origin: file.Name})
 	return a, err
 }
 
@@ -93,7 +101,11 @@ func repro(c *cli.Context) error {
 	}
 	specs := c.StringSlice("target")
 	if len(specs) == 0 {
-		specs = []string{defaultTarget(found)}
+		spec, err := defaultTarget(c, found)
+		if err != nil {
+			return err
+		}
+		specs = []string{spec}
 	}
 	result := reproResult{runResult{Target: specs[0], Summary: campaign.Summary{Findings: []campaign.Group{}}}, []string{}}
 	for _, spec := range specs {
@@ -143,9 +155,11 @@ func reduce(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	spec := defaultTarget(found)
-	if c.IsSet("target") {
-		spec = c.String("target")
+	spec := c.String("target")
+	if spec == "" {
+		if spec, err = defaultTarget(c, found); err != nil {
+			return err
+		}
 	}
 	a, err := attemptOn(c, spec, file, nil)
 	switch {

@@ -19,10 +19,10 @@ func runCommand() *cli.Command {
 		Usage:     "run the commands of shader_tests, as piglit's shader_runner does",
 		ArgsUsage: "FILE...",
 		Action:    runFiles,
-		Flags: []cli.Flag{
+		Flags: withDriverFlags(
 			&cli.StringFlag{Name: "target", Usage: targetUsage, DefaultText: "none: interpret"},
 			maxTripsFlag(),
-		},
+		),
 	}
 }
 

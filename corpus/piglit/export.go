@@ -58,7 +58,7 @@ func blockMembers(t *shader.Test) []string {
 	var names []string
 	for _, s := range t.Stages {
 		for _, d := range s.Globals {
-			if d.Var.Block() != "" {
+			if d.Var.Block() != "" && d.Var.Storage == shader.Uniform {
 				names = append(names, d.Var.Name)
 			}
 		}
@@ -107,7 +107,7 @@ func InBlock(t *shader.Test) *shader.Test {
 func setsBeforeDrawing(commands []shader.Command, part *shader.Set) bool {
 	for _, c := range commands {
 		switch c := c.(type) {
-		case *shader.Draw:
+		case *shader.Draw, *shader.Dispatch:
 			return false
 		case *shader.Set:
 			if c.Name == part.Name && c.Offset == part.Offset {

@@ -103,6 +103,9 @@ func Read(file, text string) (*shader.Test, error) {
 	if len(r.test.Stages) == 0 {
 		return nil, &shader.Error{File: file, Msg: "the test has no shader section", Unsupported: true}
 	}
+	if err := r.test.Check(); err != nil {
+		return nil, err
+	}
 	slices.SortFunc(r.test.Stages, func(a, b *shader.Shader) int { return int(b.Stage) - int(a.Stage) })
 	return r.test, eachLine(commands, newCommandReader(r.test).command)
 }
@@ -143,7 +146,7 @@ func (r *reader) shader(stage shader.Stage, s section) error {
 // core features that they became.
 var knownExtensions = strings.Fields(`GL_ARB_texture_storage GL_ARB_texture_float GL_ARB_framebuffer_object
 	GL_ARB_uniform_buffer_object GL_ARB_shader_bit_encoding GL_ARB_shader_texture_lod GL_ARB_explicit_attrib_location
-	GL_ARB_arrays_of_arrays GL_EXT_texture_integer`)
+	GL_ARB_arrays_of_arrays GL_EXT_texture_integer GL_ARB_compute_shader GL_ARB_shader_storage_buffer_object`)
 
 func (r *reader) requirement(l line, words []string) error {
 	switch {

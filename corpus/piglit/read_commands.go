@@ -3,7 +3,6 @@ package piglit
 import (
 	"errors"
 	"image"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +52,10 @@ var syntaxes = []syntax{
 	{"clear color", "ffff", func(r *commandReader, a arguments) error { r.clearColor = a.pixel(0); return nil }},
 	{"clear", "", (*commandReader).clear},
 	{"draw rect", "ffff", (*commandReader).drawRect},
+	{"compute", "iii", (*commandReader).dispatch},
+	{"ssbo", "ii", (*commandReader).useBuffer},
+	{"probe ssbo int", "iiwi", (*commandReader).probeBuffer},
+	{"probe ssbo uint", "iiwi", (*commandReader).probeBuffer},
 	{"tolerance", "ffff", (*commandReader).setTolerance},
 	{"probe all rgba", "ffff", probeOf(wholeArea, 4)},
 	{"probe all rgb", "fff", probeOf(wholeArea, 3)},
@@ -191,7 +194,7 @@ func locate(t *shader.Test, path string) (*shader.Set, *shader.Type) {
 
 func (r *commandReader) clear(a arguments) error {
 	switch format := r.test.Surface.Format; {
-	case format == shader.Int32:
+	case format.IsInteger():
 		return a.unsupported("clearing an integer surface")
 	case format == shader.Float32 && !r.painted && r.clearColor == shader.Pixel{}:
 		return nil // That is how the surface starts.
@@ -244,7 +247,7 @@ func probeOf(readArea areaReader, channels int) func(*commandReader, arguments) 
 		surface := r.test.Surface
 		area, used := readArea(surface, a)
 		switch {
-		case area.Empty() || !area.In(surface.Bounds()):
+		case surface.Format == shader.Words || area.Empty() || !area.In(surface.Bounds()):
 			return a.unsupported("a probe that is empty or outside the surface")
 		case slices.Contains(a.line.words(), "int") != (surface.Format == shader.Int32):
 			return a.errorf("the probe and the surface are not both of ints or both of floats")
@@ -254,7 +257,7 @@ func probeOf(readArea areaReader, channels int) func(*commandReader, arguments) 
 			probe.Tolerance = r.tolerance
 		}
 		if copy(probe.Want[:], a.values[used:]); channels < 4 {
-			probe.Tolerance[3] = float32(math.Inf(1))
+			probe.Tolerance[3] = shader.Unchecked
 		}
 		r.painted = true
 		return r.add(probe)
@@ -316,5 +319,41 @@ func (r *commandReader) useSurface(a arguments) error {
 		return a.unsupported("drawing on a patterned texture, or on more than one surface,")
 	}
 	r.test.Surface = surface
+	return nil
+}
+
+func (r *commandReader) dispatch(a arguments) error {
+	const mostGroups = 1 << 16
+	if r.painted = true; min(a.int(0), a.int(1), a.int(2)) < 0 || float64(a.int(0))*float64(a.int(1))*float64(a.int(2)) > mostGroups {
+		return a.unsupported("a dispatch of more than 65536 groups")
+	}
+	return r.add(&shader.Dispatch{Groups: [3]int{a.int(0), a.int(1), a.int(2)}})
+}
+
+const pixelBytes = 16
+
+func (r *commandReader) useBuffer(a arguments) error {
+	if a.int(0) != 0 || r.painted || r.test.Stage(shader.Compute) == nil {
+		return a.unsupported("a buffer, other than number 0 of a compute shader,")
+	}
+	r.test.Surface = shader.Surface{Format: shader.Words}
+	return resize(&r.test.Surface, a.line, []string{strconv.Itoa((a.int(1) + pixelBytes - 1) / pixelBytes), "1"})
+}
+
+// probeBuffer joins probes of neighbouring words into one of a pixel.
+func (r *commandReader) probeBuffer(a arguments) error {
+	area, channel := sized(a.int(1)/pixelBytes, 0, 1, 1), a.int(1)%pixelBytes/4
+	if r.test.Surface.Format != shader.Words || a.int(0) != 0 || a.words[2] != "==" || a.int(1) < 0 || !area.In(r.test.Surface.Bounds()) {
+		return a.unsupported("a buffer probe, other than == within buffer 0,")
+	}
+	var probe *shader.Probe
+	if n := len(r.test.Commands); n > 0 {
+		probe, _ = r.test.Commands[n-1].(*shader.Probe)
+	}
+	if probe == nil || probe.Area != area || probe.Tolerance[channel] != shader.Unchecked {
+		probe = &shader.Probe{Area: area, Tolerance: [4]float32{shader.Unchecked, shader.Unchecked, shader.Unchecked, shader.Unchecked}}
+		r.test.Commands = append(r.test.Commands, probe)
+	}
+	probe.Want[channel], probe.Tolerance[channel] = a.values[3], 0
 	return nil
 }

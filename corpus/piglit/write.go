@@ -20,7 +20,7 @@ func Format(t *shader.Test) string {
 		w.line()
 	}
 	w.requirements()
-	if t.Stage(shader.Vertex) == nil {
+	if t.Stage(shader.Vertex) == nil && t.Stage(shader.Compute) == nil {
 		w.line("\n[vertex shader passthrough]")
 	}
 	for _, s := range t.Stages {
@@ -60,6 +60,9 @@ func (w *writer) requirements() {
 		w.line("GL >= 3.0")
 	}
 	w.line("GLSL >=", version.String())
+	if compute := w.test.Stage(shader.Compute); compute != nil && version < 430 {
+		w.line(strings.Join(shader.ComputeExtensions, "\n"))
+	}
 	switch surface := w.test.Surface; {
 	case surface.Format == shader.Float32:
 		w.line("GL_ARB_texture_storage")
@@ -89,6 +92,8 @@ func (w *writer) surface() {
 	switch surface.Format {
 	case shader.Float32:
 		fmt.Fprintf(w, "texture storage %d 2D GL_RGBA32F (1 %d %d)\nfb tex 2d %[1]d\nclear color 0.0 0.0 0.0 0.0\nclear\n\n", unit, surface.Width, surface.Height)
+	case shader.Words:
+		fmt.Fprintf(w, "ssbo 0 %d\n\n", surface.Width*pixelBytes)
 	case shader.Int32:
 		fmt.Fprintf(w, "texture integer %d (%d, %d) (0, 0) GL_RGBA32I\nfb tex 2d %[1]d\n\n", unit, surface.Width, surface.Height)
 	}
@@ -111,6 +116,8 @@ func (w *writer) command(c shader.Command) {
 		w.line("clear")
 	case *shader.Draw:
 		fmt.Fprintf(w, "draw rect %g %g %g %g\n", c.X, c.Y, c.Width, c.Height)
+	case *shader.Dispatch:
+		fmt.Fprintf(w, "compute %d %d %d\n", c.Groups[0], c.Groups[1], c.Groups[2])
 	case *shader.Probe:
 		w.probe(c)
 	}
@@ -148,6 +155,14 @@ func FormatInput(t *shader.Test, c shader.Command) string {
 
 func (w *writer) probe(p *shader.Probe) {
 	surface, area := w.test.Surface, p.Area
+	if surface.Format == shader.Words {
+		for c, want := range p.Want {
+			if p.Tolerance[c] != shader.Unchecked {
+				fmt.Fprintf(w, "probe ssbo int 0 %d == %d\n", area.Min.X*pixelBytes+4*c, want.Int())
+			}
+		}
+		return
+	}
 	// piglit multiplies these by the size and truncates, so none may fall short.
 	fraction := func(n, of int) float32 {
 		f := float32(n) / float32(of)
@@ -163,7 +178,7 @@ func (w *writer) probe(p *shader.Probe) {
 		return
 	}
 	channels, want, tolerance := "rgba", p.Want[:], p.Tolerance
-	if math.IsInf(float64(tolerance[3]), 1) {
+	if tolerance[3] == shader.Unchecked {
 		channels, want, tolerance[3] = "rgb", want[:3], w.tolerance[3]
 	}
 	if tolerance != w.tolerance {

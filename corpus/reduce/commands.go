@@ -20,7 +20,7 @@ func dropCommands(r *reducer, _ shader.Stage) {
 		draws[len(draws)-1] = append(draws[len(draws)-1], c)
 	}
 	try := func(commands []shader.Command) bool {
-		drawn := slices.IndexFunc(commands, func(c shader.Command) bool { _, ok := c.(*shader.Draw); return ok })
+		drawn := slices.IndexFunc(commands, shader.Runs)
 		return drawn >= 0 && slices.ContainsFunc(commands[drawn:], isProbe) && r.try(r.best.WithCommands(commands))
 	}
 	List(draws, func(kept [][]shader.Command) bool { return try(slices.Concat(kept...)) })

@@ -43,7 +43,7 @@ func costOf(t *shader.Test) cost {
 	for _, command := range t.Commands {
 		c.numbers += 2
 		switch command := command.(type) {
-		case *shader.Draw, *shader.Probe:
+		case *shader.Draw, *shader.Dispatch, *shader.Probe:
 			c.code += statementCost
 		case *shader.Set:
 			if v := t.Uniform(command.Name); v != nil {

@@ -1,23 +1,13 @@
 package reduce
 
 import (
-	"slices"
-
 	"github.com/unrollfuzz/unrollfuzz/shader"
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
 
 // withStage returns t with another shader, less the commands that no longer fit a uniform.
 func withStage(t *shader.Test, s *shader.Shader) *shader.Test {
-	t = t.WithStage(s)
-	return t.WithCommands(slices.DeleteFunc(slices.Clone(t.Commands), func(c shader.Command) bool {
-		set, ok := c.(*shader.Set)
-		if !ok {
-			return false
-		}
-		v := t.Uniform(set.Name)
-		return v == nil || set.Offset+len(set.Values) > v.Type.Size
-	}))
+	return t.WithStage(s).WithoutStraySets()
 }
 
 func rewritten(s *shader.Shader, r shader.Rewriter) *shader.Shader {

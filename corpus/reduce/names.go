@@ -21,9 +21,9 @@ func plainNames(t *shader.Test) *shader.Test {
 		color := s.Color()
 		s = s.Redeclare(func(v *shader.Var) bool {
 			switch {
-			case v.IsBuiltin():
+			case v.IsBuiltin(), v.Name == shader.PositionInput:
 				return false
-			case s.Stage == shader.Fragment && color != nil && v.ID == color.ID:
+			case v.Storage == shader.Buffer, color != nil && v.ID == color.ID:
 				v.Name = n.next("result")
 			case v.IsInput() || v.Storage == shader.Out:
 				v.Name = n.link(v)

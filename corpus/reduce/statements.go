@@ -67,7 +67,7 @@ func unusedDeclarations(s *shader.Shader) shader.Block {
 	s.WalkExprs(func(e *shader.Expr) { named[e.Var] = true })
 	var unused shader.Block
 	for _, d := range declarations(s) {
-		if !named[d.Var] && d.Var != s.Color() {
+		if !named[d.Var] && d.Var != s.Color() && d.Var.Storage != shader.Buffer {
 			unused = append(unused, d)
 		}
 	}
@@ -76,7 +76,9 @@ func unusedDeclarations(s *shader.Shader) shader.Block {
 
 func withoutUnused(s *shader.Shader) *shader.Shader {
 	s = s.Derive()
-	s.Extensions = nil
+	if s.Stage != shader.Compute {
+		s.Extensions = nil
+	}
 	called := map[*shader.Signature]bool{}
 	for i, f := range slices.Backward(s.Funcs) {
 		if f.Name != "main" && !called[f.Signature] {

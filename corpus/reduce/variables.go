@@ -13,7 +13,7 @@ import (
 func dropVariables(r *reducer, stage shader.Stage) {
 	eachSite(r, stage, declarations, func(s *shader.Shader, _ int, d *shader.Decl) bool {
 		v := d.Var
-		if v.Storage == shader.Out {
+		if v.Storage == shader.Out || v.Storage == shader.Buffer {
 			return false
 		}
 		for _, value := range valuesOf(r.best, s, d) {
@@ -73,10 +73,7 @@ func movedIntoMain(s *shader.Shader, d *shader.Decl) *shader.Shader {
 	s = s.Derive()
 	local := s.NewVar(d.Var.Name, d.Var.Type, shader.Local)
 	s = merged(s, d, local)
-	main := s.Main()
-	s.Funcs[slices.Index(s.Funcs, main)] = &shader.Func{
-		Signature: main.Signature, Body: slices.Concat(shader.Block{&shader.Decl{Var: local, Init: d.Init}}, main.Body),
-	}
+	s.SetMain(slices.Concat(shader.Block{&shader.Decl{Var: local, Init: d.Init}}, s.Main().Body))
 	return s
 }
 
@@ -84,7 +81,7 @@ func movedIntoMain(s *shader.Shader, d *shader.Decl) *shader.Shader {
 // one component, or int.
 func narrowVariables(r *reducer, stage shader.Stage) {
 	eachSite(r, stage, declarations, func(s *shader.Shader, _ int, d *shader.Decl) bool {
-		if d.Var.Storage == shader.Out || d.Var.IsBuiltin() {
+		if d.Var.IsGlobal() && d.Var.Storage != shader.Uniform && d.Var.Storage != shader.Global {
 			return false
 		}
 		return slices.ContainsFunc(narrowerTypes(d.Var.Type), func(t *shader.Type) bool { return narrow(r, s, d, t) })

@@ -14,11 +14,14 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/gen"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
+	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
 // Config says what to run. A limit of zero is no limit.
 type Config struct {
-	Open        func() (target.Target, error)
+	Open func(context.Context) (target.Target, error)
+	// Stages are taken in turn. If there are none, all of the target's are.
+	Stages      []shader.Stage
 	Policy      gen.Policy
 	Seed        uint64
 	Cases       int // over all shards
@@ -37,7 +40,7 @@ type Shard struct {
 	Index, Count int
 }
 
-// chunkSize is how many cases a worker takes at once.
+// chunkSize is how many cases a worker takes at once, if each has a shader of its own.
 const chunkSize = 32
 
 // Campaign is a run in progress.
@@ -69,35 +72,54 @@ func (c *Campaign) Run(ctx context.Context) (Summary, error) {
 	return c.Summary(), err
 }
 
-// caseAt returns the number of the case at a position in this shard.
-func (c *Campaign) caseAt(position int) (number int, exists bool) {
-	number = position*max(c.Shard.Count, 1) + c.Shard.Index
-	return number, c.Cases == 0 || number < c.Cases
+// batchAt returns the batch at a position in this shard. It has no sources past the last case.
+func (c *Campaign) batchAt(position int, info target.Info) (b Batch) {
+	number, size := position*max(c.Shard.Count, 1)+c.Shard.Index, max(info.Pack, 1)
+	first, end := number*size, (number+1)*size
+	if c.Cases > 0 {
+		end = min(end, c.Cases)
+	}
+	for i := first; i < end; i++ {
+		b.Sources = append(b.Sources, gen.Seeded(c.Seed, uint64(i)))
+	}
+	stages := c.Stages
+	if len(stages) == 0 {
+		stages = info.Stages
+	}
+	b.Stage = stages[number%len(stages)]
+	b.Origin = func() string {
+		if end-first > 1 {
+			return fmt.Sprintf("seed %d, cases %d to %d", c.Seed, first, end-1)
+		}
+		return fmt.Sprintf("seed %d, case %d", c.Seed, first)
+	}
+	return b
 }
 
 func (c *Campaign) work(ctx, generating context.Context) error {
-	t, err := c.Open()
+	t, err := c.Open(ctx)
 	if err != nil {
-		return err
+		return unlessEnded(ctx, err)
 	}
 	defer t.Close()
 	w := NewWorker(t, &c.Store, c.Policy)
 	w.NoReduce = c.NoReduce
+	chunk := chunkSize
+	if w.info.Pack > 0 {
+		chunk = 1
+	}
 	for {
-		first := int(c.nextChunk.Add(1)-1) * chunkSize
+		first := int(c.nextChunk.Add(1)-1) * chunk
 		done := stretch{from: first, to: first}
-		for done.to < first+chunkSize {
-			number, exists := c.caseAt(done.to)
-			if !exists || generating.Err() != nil {
+		for done.to < first+chunk {
+			batch := c.batchAt(done.to, w.info)
+			if len(batch.Sources) == 0 || generating.Err() != nil {
 				return c.enter(done)
 			}
-			done.failure, err = w.Try(ctx, gen.Seeded(c.Seed, uint64(number)), &done.Totals, func() string {
-				return fmt.Sprintf("seed %d, case %d", c.Seed, number)
-			})
-			if err != nil && ctx.Err() == nil {
+			if done.failure, err = w.Try(ctx, batch, &done.Totals); unlessEnded(ctx, err) != nil {
 				return err
 			}
-			if done.to++; done.failure != nil || done.to == first+chunkSize {
+			if done.to++; done.failure != nil || done.to == first+chunk {
 				if err := c.enter(done); err != nil {
 					return err
 				}
@@ -105,6 +127,14 @@ func (c *Campaign) work(ctx, generating context.Context) error {
 			}
 		}
 	}
+}
+
+// unlessEnded drops an error that only comes of the campaign's end.
+func unlessEnded(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
 }
 
 // GCPercent is the setting of the garbage collector that suits a campaign, which

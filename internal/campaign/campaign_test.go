@@ -15,7 +15,9 @@ import (
 
 func config(t testing.TB, spec string, cases int) campaign.Config {
 	return campaign.Config{
-		Open:   func() (target.Target, error) { return target.Open(spec, target.Options{MaxTrips: gen.MaxTrips}) },
+		Open: func(ctx context.Context) (target.Target, error) {
+			return target.Open(ctx, spec, target.Options{MaxTrips: gen.MaxTrips})
+		},
 		Policy: gen.DefaultPolicy(), Seed: 7, Cases: cases, Jobs: 1, Store: corpus.Store{Dir: t.TempDir()},
 	}
 }
@@ -94,8 +96,8 @@ func TestAnInterruptLosesNoFailure(t *testing.T) {
 	defer cancel()
 	c := config(t, "builtin:mesa-105670", 0)
 	open := c.Open
-	c.Open = func() (target.Target, error) {
-		inner, err := open()
+	c.Open = func(ctx context.Context) (target.Target, error) {
+		inner, err := open(ctx)
 		return &interrupting{Target: inner, cancel: cancel}, err
 	}
 	summary, _ := run(ctx, t, c)

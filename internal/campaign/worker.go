@@ -2,11 +2,15 @@ package campaign
 
 import (
 	"context"
+	"errors"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/gen"
 	"github.com/unrollfuzz/unrollfuzz/internal/judge"
+	"github.com/unrollfuzz/unrollfuzz/internal/pack"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
+	"github.com/unrollfuzz/unrollfuzz/interp"
+	"github.com/unrollfuzz/unrollfuzz/shader"
 	"github.com/unrollfuzz/unrollfuzz/unroll"
 )
 
@@ -14,34 +18,75 @@ import (
 type Worker struct {
 	judge.Triage
 	Policy gen.Policy
+	info   target.Info
 }
 
 // NewWorker returns a worker that keeps its findings in store.
 func NewWorker(t target.Target, store *corpus.Store, policy gen.Policy) *Worker {
-	policy.Portable = !t.Info().Exact
-	return &Worker{judge.Triage{Judge: judge.Judge{Target: t, MaxTrips: gen.MaxTrips}, Store: store}, policy}
+	info := t.Info()
+	policy.Portable = !info.Exact
+	return &Worker{judge.Triage{Judge: judge.Judge{Target: t, MaxTrips: MaxTrips(info)}, Store: store}, policy, info}
 }
 
-// Try makes one case from src, judges it and adds it to totals. It returns nil
-// unless the case fails and that is confirmed.
-func (w *Worker) Try(ctx context.Context, src gen.Source, totals *Totals, origin func() string) (*judge.Investigation, error) {
-	c, err := gen.New(src, &w.Policy)
-	if totals.Cases++; err != nil {
-		totals.Discarded++
-		return nil, nil
+// MaxTrips is the iteration limit for what a campaign sends to a target.
+func MaxTrips(info target.Info) int { return gen.MaxTrips * max(info.Pack, 1) }
+
+// Batch is the cases of one shader.
+type Batch struct {
+	Sources []gen.Source // one for each case
+	Stage   shader.Stage
+	Origin  func() string
+}
+
+// Try makes the cases, judges them and adds them to totals. It returns nil
+// unless they fail and that is confirmed.
+func (w *Worker) Try(ctx context.Context, b Batch, totals *Totals) (*judge.Investigation, error) {
+	suspect, made := w.generate(b)
+	var verdict judge.Verdict
+	var err error
+	if suspect.Test != nil {
+		verdict, err = w.Run(ctx, suspect.Test)
 	}
-	verdict, err := w.Run(ctx, c.Test)
-	if err != nil {
+	if _, skipped := errors.AsType[*target.Unsupported](err); skipped || suspect.Test == nil {
+		totals.add(Totals{Cases: made.Cases, Discarded: made.Cases})
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
-	totals.Loops += c.Loops
 	for _, d := range verdict.Loops {
 		if d.Outcome == unroll.Unrolled {
-			totals.Unrolled++
+			made.Unrolled++
 		}
 	}
-	if !verdict.Failed() {
+	if totals.add(made); !verdict.Failed() {
 		return nil, nil
 	}
-	return w.Investigate(ctx, c.Test, origin())
+	suspect.Origin = b.Origin()
+	return w.Investigate(ctx, suspect)
+}
+
+// generate returns a suspect with no Test if no case can be judged.
+func (w *Worker) generate(b Batch) (s judge.Suspect, made Totals) {
+	policy := &w.Policy
+	if b.Stage != shader.Fragment {
+		other := w.Policy
+		other.Weights[gen.JumpDiscard], policy = 0, &other
+	}
+	var packed []pack.Case
+	for _, src := range b.Sources {
+		c, err := gen.New(src, policy)
+		if made.Cases++; err != nil {
+			made.Discarded++
+			continue
+		}
+		if made.Loops += c.Loops; w.info.Pack == 0 {
+			return judge.Suspect{Test: c.Test}, made
+		}
+		packed = append(packed, pack.NewCase(c.Test, src, interp.Options{MaxTrips: gen.MaxTrips, Portable: true}))
+	}
+	if len(packed) > 0 {
+		s.Pack = &pack.Pack{Cases: packed, Stage: b.Stage, GLSL: w.info.GLSL}
+		s.Test, _ = s.Pack.Test(w.Reference())
+	}
+	return s, made
 }

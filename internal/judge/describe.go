@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,13 +19,18 @@ import (
 // commentWidth leaves room for "# " in 80 columns.
 const commentWidth = 76
 
-// describe exports a failure and says what went wrong in it.
-func (j Judge) describe(ctx context.Context, v Verdict) *corpus.Finding {
-	v, caveat := j.export(ctx, v)
+// describe says what went wrong in a failure. If it is thorough it runs the
+// target again, for the control and to check the export.
+func (j Judge) describe(ctx context.Context, v Verdict, thorough bool) *corpus.Finding {
+	shape, control, caveat := shapeOf(v), "", ""
+	if thorough {
+		control = j.control(ctx, v.Test)
+		v, caveat = j.export(ctx, v)
+	}
 	info := j.Target.Info()
 	f := &corpus.Finding{
-		Kind: v.Kind, Count: 1, Shape: shapeOf(v),
-		Target: info.Name, TargetVersion: info.Version, ToolVersion: version.String(),
+		Kind: v.Kind, Count: 1, Shape: shape, Control: control,
+		Target: info.Name, Driver: info.Driver, TargetVersion: info.Version, ToolVersion: version.String(),
 		Input: inputOf(v), Expected: v.expected(), Actual: v.actual(),
 	}
 	for _, d := range v.Loops {
@@ -58,10 +64,13 @@ func (v *Verdict) actual() string {
 // export returns the verdict on the test as it will be written and read back.
 // If a correct compiler may fail that test, or the target pass it, the caveat says so.
 func (j Judge) export(ctx context.Context, v Verdict) (exported Verdict, caveat string) {
+	v.Test = j.Target.Info().AsRun(v.Test)
 	portable, err := piglit.Portable(v.Test, j.MaxTrips)
 	if err != nil {
 		caveat = "The expected values are IEEE 754's. GLSL promises less, so a correct compiler may fail this test."
 	} else if got, ok := j.failsAsWritten(ctx, v, portable); ok {
+		v = got
+	} else if got, ok := j.failsAsWritten(ctx, v, piglit.InBlock(portable)); ok {
 		v = got
 	} else if got, ok := j.failsAsWritten(ctx, v, piglit.InBlock(v.Test)); ok {
 		v = got
@@ -80,7 +89,7 @@ func (j Judge) failsAsWritten(ctx context.Context, v Verdict, t *shader.Test) (V
 		return v, false
 	}
 	got, err := j.Run(ctx, reread)
-	return got, err == nil && v.sameAs(got) && got.showsInPiglit() == v.showsInPiglit()
+	return got, err == nil && v.sameAs(got) && got.Removed == "" && got.showsInPiglit() == v.showsInPiglit()
 }
 
 // formatInvalid prints a target's output, which may be too broken to print.
@@ -147,9 +156,16 @@ var symptoms = map[corpus.Kind]string{
 }
 
 func comment(f *corpus.Finding, caveat string) string {
-	seen := fmt.Sprintf("On %s this shader %s. Expected: %s. Actual: %s.", f.Target, symptoms[f.Kind], f.Expected, f.Actual)
+	compiler := f.Target
+	if f.Control != "" {
+		compiler = cmp.Or(f.TargetVersion, f.Target)
+	}
+	seen := fmt.Sprintf("On %s this shader %s. Expected: %s. Actual: %s.", compiler, symptoms[f.Kind], f.Expected, f.Actual)
 	if f.Parting != "" {
 		seen += " The runs part " + f.Parting + "."
+	}
+	if f.Control != "" {
+		seen += " As a control, " + f.Control + "."
 	}
 	paragraphs := []string{"Test " + f.Shape + ".", seen, caveat, "Found by unrollfuzz."}
 	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")

@@ -16,7 +16,7 @@ import (
 
 func triageOn(t *testing.T, spec string) judge.Triage {
 	t.Helper()
-	on, err := target.Open(spec, target.Options{MaxTrips: gen.MaxTrips})
+	on, err := target.Open(t.Context(), spec, target.Options{MaxTrips: gen.MaxTrips})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +54,7 @@ func TestReproducersFailOnTheirTargetAndPassInPiglit(t *testing.T) {
 		if verdict, err := triage.Run(t.Context(), c.Test); err != nil || !verdict.Failed() {
 			continue
 		}
-		finding, err := triage.Investigate(t.Context(), c.Test, "test")
+		finding, err := triage.Investigate(t.Context(), judge.Suspect{Test: c.Test})
 		if err != nil {
 			t.Fatal(err)
 		}

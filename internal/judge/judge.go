@@ -22,7 +22,8 @@ type Judge struct {
 
 // Reference returns the options under which expected values are computed for the target.
 func (j Judge) Reference() interp.Options {
-	return interp.Options{MaxTrips: j.MaxTrips, Portable: !j.Target.Info().Exact}
+	info := j.Target.Info()
+	return interp.Options{MaxTrips: j.MaxTrips, MaxDrawTrips: info.MaxDrawTrips, Portable: !info.Exact}
 }
 
 // Verdict is what a target did with a test whose probes hold the expected values.

@@ -89,8 +89,7 @@ func showing(s *shader.Shader, n int) *shader.Shader {
 	if value.Type.Kind == shader.KindFloat {
 		color = out.Builtin("gl_FragColor")
 	} else {
-		color = out.NewVar(ordinaryName(out, "gl_result"), shader.Vector(shader.KindInt, 4), shader.Out)
-		out.Globals = append(out.Globals, &shader.Decl{Var: color})
+		color = out.AddGlobal(shader.Var{Name: ordinaryName(out, "gl_result"), Type: shader.Vector(shader.KindInt, 4), Storage: shader.Out})
 	}
 	padded := []*shader.Expr{value}
 	for range 4 - value.Type.Size {
@@ -101,9 +100,6 @@ func showing(s *shader.Shader, n int) *shader.Shader {
 		jump, ok := stmt.(*shader.Jump)
 		return shader.Block{show(), stmt}, ok && jump.Kind == shader.Return
 	}}
-	main := out.Main()
-	out.Funcs[slices.Index(out.Funcs, main)] = &shader.Func{
-		Signature: main.Signature, Pos: main.Pos, Body: slices.Concat(r.RewriteBlock(main.Body), shader.Block{show()}),
-	}
+	out.SetMain(slices.Concat(r.RewriteBlock(out.Main().Body), shader.Block{show()}))
 	return out
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
-	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -25,14 +24,19 @@ const (
 
 // AsPiglit runs a test with its own probes, and says why if it does not pass.
 func AsPiglit(ctx context.Context, on target.Target, t *shader.Test) (outcome Outcome, why string, err error) {
-	result, err := on.Confirm(ctx, t)
-	if stop, ok := errors.AsType[*interp.Stop](err); ok {
-		return Skip, stop.Msg, nil
+	result, err := on.Run(ctx, t)
+	if result.Kind == corpus.NonTermination || result.Kind == corpus.CompileHang {
+		result, err = on.Confirm(ctx, t)
+	}
+	if refusal, ok := errors.AsType[*target.Unsupported](err); ok {
+		return Skip, refusal.Why, nil
 	}
 	if err != nil {
 		return "", "", err
 	}
 	switch v := Compare(t, result, false); {
+	case !v.Failed() && v.Removed != "":
+		return Fail, "the compiler removed the uniform " + v.Removed, nil
 	case !v.Failed():
 		return Pass, "", nil
 	case v.Kind == corpus.NonTermination, v.Kind == corpus.CompileHang:

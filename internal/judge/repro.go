@@ -35,7 +35,7 @@ func Trials(t *shader.Test, o interp.Options) ([]Trial, error) {
 			firstErr = err
 		}
 	}
-	if slices.ContainsFunc(t.Commands, isDraw) {
+	if slices.ContainsFunc(t.Commands, shader.Runs) {
 		own, err := interp.Expect(withExactProbes(t), o)
 		add(Trial{Test: own}, err)
 	}
@@ -54,11 +54,6 @@ func Trials(t *shader.Test, o interp.Options) ([]Trial, error) {
 		return nil, firstErr
 	}
 	return trials, nil
-}
-
-func isDraw(c shader.Command) bool {
-	_, ok := c.(*shader.Draw)
-	return ok
 }
 
 // withExactProbes moves a test that draws 8-bit colours to a float surface, and

@@ -2,21 +2,11 @@ package judge
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
-
-var numbers = regexp.MustCompile(`0x[0-9a-fA-F]+|\d+`)
-
-// site returns a crash's message without what varies between crashes of one bug.
-func site(detail string) string {
-	first, _, _ := strings.Cut(detail, "\n")
-	return numbers.ReplaceAllString(first, "N")
-}
 
 // shapeOf says in words what sort of loops a failure has. Failures of one kind
 // and shape are taken for one bug, so it leaves out constants, names and work.
@@ -31,8 +21,11 @@ func shapeOf(v Verdict) string {
 	if shape == "" {
 		shape = "a shader with no loop"
 	}
-	if v.Kind == corpus.Crash {
-		shape += " (" + site(v.Detail) + ")"
+	if stage := v.Test.Stages[0].Stage; stage != shader.Fragment {
+		shape += ", in a " + stage.String() + " shader"
+	}
+	if v.Site != "" {
+		shape += " (" + v.Site + ")"
 	}
 	return shape
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
-	"github.com/unrollfuzz/unrollfuzz/corpus/reduce"
+	"github.com/unrollfuzz/unrollfuzz/internal/pack"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -24,19 +24,28 @@ type Investigation struct {
 	draft string // the ID under which the original waits in the store, or ""
 }
 
-// Investigate confirms that t fails, and makes a finding of it whose ID is that
+// Suspect is a test that has failed once.
+type Suspect struct {
+	Test   *shader.Test
+	Origin string
+	// Pack is the recipe that Test was built from, or nil.
+	Pack *pack.Pack
+}
+
+// Investigate confirms the failure, and makes a finding of it whose ID is that
 // of its group. It returns nil if the failure does not happen again. If ctx ends
 // while it is minimising, it returns what it has.
-func (tr Triage) Investigate(ctx context.Context, t *shader.Test, origin string) (*Investigation, error) {
+func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, error) {
+	t, origin := s.Test, s.Origin
 	verdict, err := tr.Confirm(ctx, t)
 	if err != nil || !verdict.Failed() {
 		return nil, err
 	}
 	original := piglit.Format(t)
 	finding := func(v Verdict, minimised bool) *corpus.Finding {
-		f := tr.describe(context.WithoutCancel(ctx), v)
+		f := tr.describe(ctx, v, minimised || tr.NoReduce)
 		f.Original, f.Origin, f.Minimised = original, origin, minimised
-		f.ID = corpus.NewID(f.Target, string(f.Kind), f.Shape, map[bool]string{false: "as found"}[minimised])
+		f.ID = corpus.NewID(f.Target, f.Driver, string(f.Kind), f.Shape, f.Control, map[bool]string{false: "as found"}[minimised])
 		return f
 	}
 	inv := &Investigation{Finding: finding(verdict, false), store: tr.Store}
@@ -51,55 +60,19 @@ func (tr Triage) Investigate(ctx context.Context, t *shader.Test, origin string)
 			inv.draft = inv.ID
 		}
 	}
-	small, err := tr.minimise(ctx, verdict)
+	small, err := tr.minimise(ctx, verdict, s.Pack)
 	if err != nil {
 		return nil, err
 	}
-	if ctx.Err() == nil {
-		inv.Finding = finding(small, true)
+	if minimised := finding(small, true); ctx.Err() == nil {
+		inv.Finding = minimised
 	}
 	return inv, nil
 }
 
-// minimise returns the verdict on the smallest test that fails as v does.
-func (tr Triage) minimise(ctx context.Context, v Verdict) (Verdict, error) {
-	ctx, giveUp := context.WithCancelCause(ctx)
-	defer giveUp(nil)
-	var targetErr error
-	shrink := func(from *shader.Test, run func(context.Context, *shader.Test) (Verdict, error)) *shader.Test {
-		visible := v.showsInPiglit()
-		return reduce.Test(ctx, from, tr.Reference(), func(candidate *shader.Test) bool {
-			got, err := run(ctx, candidate)
-			if err != nil && ctx.Err() == nil {
-				targetErr = err
-				giveUp(err)
-			}
-			if err != nil || !v.sameAs(got) || visible && !got.showsInPiglit() {
-				return false
-			}
-			visible = got.showsInPiglit()
-			return true
-		})
-	}
-	// The quick run can take a slow shader for a hang. If that misled the
-	// minimiser, do it again with every step confirmed.
-	for _, run := range []func(context.Context, *shader.Test) (Verdict, error){tr.Run, tr.Confirm} {
-		small := shrink(v.Test, run)
-		if ctx.Err() != nil {
-			return v, targetErr
-		}
-		if got, err := tr.Confirm(ctx, small); ctx.Err() != nil {
-			return v, nil
-		} else if err != nil || v.sameAs(got) {
-			return got, err
-		}
-	}
-	return v, nil
-}
-
 // sameAs reports whether other is the same sort of failure as v.
 func (v *Verdict) sameAs(other Verdict) bool {
-	return v.Kind == other.Kind && (v.Kind != corpus.Crash || site(v.Detail) == site(other.Detail))
+	return v.Kind == other.Kind && v.Site == other.Site
 }
 
 // File puts the finding in the store in place of its draft, and reports whether

@@ -35,7 +35,7 @@ func Text(f *corpus.Finding, path string) string {
 	b.WriteString("\n")
 	for _, row := range [][2]string{
 		{"Expected:", f.Expected}, {"Actual:", f.Actual}, {"They part", f.Parting}, {"Control:", f.Control},
-		{"From:", f.Origin}, {"Test:", path},
+		{"Compiler:", f.TargetVersion}, {"From:", f.Origin}, {"Test:", path},
 	} {
 		if row[1] != "" {
 			fmt.Fprintf(&b, "%-9s %s\n", row[0], row[1])

@@ -1,7 +1,6 @@
 package target
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +22,8 @@ const (
 	confirmFactor = 4096
 )
 
+var fragmentOnly = []shader.Stage{shader.Fragment}
+
 // Builtin is our own unroller, with any faults switched on. Its output is interpreted.
 type Builtin struct {
 	name     string
@@ -36,14 +37,16 @@ func openBuiltin(spec, faults string, o Options) (Target, error) {
 		names = strings.Split(faults, "+")
 	}
 	steps, err := fault.Steps(names...)
-	return &Builtin{spec, steps, cmp.Or(o.MaxTrips, interp.DefaultMaxTrips)}, err
+	return &Builtin{spec, steps, o.MaxTrips}, err
 }
 
 // Interpreter returns the target that runs tests as they are.
 func Interpreter(maxTrips int) Target { return &Builtin{name: "the interpreter", maxTrips: maxTrips} }
 
 // Info implements Target.
-func (b *Builtin) Info() Info { return Info{Name: b.name, Version: version.String(), Exact: true} }
+func (b *Builtin) Info() Info {
+	return Info{Name: b.name, Version: version.String(), Exact: true, Stages: fragmentOnly}
+}
 
 // Close implements Target.
 func (b *Builtin) Close() {}
@@ -52,7 +55,7 @@ func (b *Builtin) Close() {}
 func (b *Builtin) Transform(t *shader.Test) (r Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			r = Result{Kind: corpus.Crash, Detail: fmt.Sprint(cause)}
+			r = Result{Kind: corpus.Crash, Detail: fmt.Sprint(cause), Site: gist(fmt.Sprint(cause))}
 		}
 	}()
 	if b.steps == nil {
@@ -96,8 +99,10 @@ func interpret(r Result, maxTrips int, patient bool) (Result, error) {
 		r.Pixels[i] = reading.Pixel
 	}
 	switch {
-	case !stopped || stop.Reason == interp.Unsupported:
+	case !stopped:
 		return r, err
+	case stop.Reason == interp.Unsupported:
+		return r, &Unsupported{stop.Msg}
 	case stop.NeverEnds():
 		r.Kind, r.Detail = corpus.NonTermination, stop.Msg
 	default:

@@ -3,11 +3,17 @@
 package target
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/internal/gl"
+	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 	"github.com/unrollfuzz/unrollfuzz/unroll"
 )
@@ -27,11 +33,56 @@ type Target interface {
 // Info is what a target says of itself.
 type Info struct {
 	Name    string // as --target spells it
+	Driver  string // as --driver spells it, if it was given
 	Version string
 	// Exact is set if the target must match IEEE bit for bit. Others are held only
 	// to what GLSL promises.
 	Exact bool
+	// Stages are those to generate for, and Pack is how many cases to put in a
+	// shader. With a Pack of zero, each case is run as it is.
+	Stages []shader.Stage
+	Pack   int
+	// GLSL is the highest version that the target has, or zero if that is not known.
+	GLSL shader.Version
+	// MaxDrawTrips is how many trips the target allows a draw in all, or zero.
+	MaxDrawTrips int
+	// Guarded is set if each loop gets a guard, which keeps hardware from hanging.
+	Guarded bool
+
+	guardTrips int
 }
+
+// AsRun returns the test that the target really runs when it is given t.
+func (i Info) AsRun(t *shader.Test) *shader.Test {
+	if i.Guarded {
+		return guarded(t, i.guardTrips)
+	}
+	return t
+}
+
+func (i Info) supports(t *shader.Test) error {
+	for _, s := range t.Stages {
+		switch {
+		case s.Version > i.GLSL:
+			return &Unsupported{fmt.Sprintf("the test needs GLSL %s, and %s has %s", s.Version, i.Name, i.GLSL)}
+		case !slices.Contains(i.Stages, s.Stage):
+			return &Unsupported{fmt.Sprintf("%s has no %s shaders", i.Name, s.Stage)}
+		case (s.Stage == shader.Compute) != (t.Surface.Format == shader.Words):
+			return &Unsupported{"a compute shader must come alone, and with a buffer"}
+		}
+	}
+	return nil
+}
+
+// Unavailable is the error of a target that cannot be started.
+type Unavailable struct{ Why string }
+
+func (e *Unavailable) Error() string { return e.Why }
+
+// Unsupported is the error of a target that cannot run one test.
+type Unsupported struct{ Why string }
+
+func (e *Unsupported) Error() string { return e.Why }
 
 // Result is what a target did with a test.
 type Result struct {
@@ -40,6 +91,10 @@ type Result struct {
 	// Kind is set if the target failed before the test's end, and Detail says how.
 	Kind   corpus.Kind
 	Detail string
+	// Site tells apart the causes of a crash or a rejection.
+	Site string
+	// Removed names a uniform that the test set and the compiled program lacks.
+	Removed string
 
 	// Transformed is the program that the target made, if it shows that.
 	Transformed *shader.Test
@@ -51,16 +106,38 @@ type Result struct {
 type Options struct {
 	// MaxTrips is the iteration limit within which the tests are known to finish.
 	MaxTrips int
+	// Driver picks a software driver. Device picks hardware, and Unguarded leaves
+	// out its guard.
+	Driver, Device string
+	Unguarded      bool
 }
+
+// guardTrips is enough for any run within the limit. A guard also counts the
+// test that ends a loop, and a loop that makes no trip has one of those.
+func (o Options) guardTrips() int { return min(4*glPack*o.MaxTrips, math.MaxInt32) }
 
 // Default is the target of a command that names none.
 const Default = "builtin"
 
-// Open starts the target that spec names.
-func Open(spec string, o Options) (Target, error) {
-	family, argument, _ := strings.Cut(spec, ":")
-	if family == "builtin" {
-		return openBuiltin(spec, argument, o)
+// Open starts the target that spec names. If it is named well but cannot be
+// started, the error is an *Unavailable.
+func Open(ctx context.Context, spec string, o Options) (Target, error) {
+	o.MaxTrips = cmp.Or(o.MaxTrips, interp.DefaultMaxTrips)
+	switch {
+	case o.Driver != "" && (o.Device != "" || !slices.Contains(gl.SoftwareDrivers, o.Driver)):
+		return nil, errors.New("--driver is llvmpipe or softpipe, and does not go with --device")
+	case o.Unguarded && o.Device == "":
+		return nil, errors.New("--unguarded goes only with --device")
 	}
-	return nil, fmt.Errorf("there is no target %q; use builtin or builtin:FAULT", spec)
+	switch family, argument, _ := strings.Cut(spec, ":"); family {
+	case "builtin":
+		return openBuiltin(spec, argument, o)
+	case "gl":
+		return openGL(ctx, spec, argument, o)
+	case "cmd":
+		return openTool(ctx, spec, argument, o)
+	case "piglit":
+		return openRunner(ctx, spec, argument, o)
+	}
+	return nil, fmt.Errorf("there is no target %q; \"unrollfuzz targets\" lists them", spec)
 }

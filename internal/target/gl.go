@@ -1,0 +1,194 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/internal/gl"
+	"github.com/unrollfuzz/unrollfuzz/internal/worker"
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
+
+const (
+	// glPack is how many cases share a shader on a driver.
+	glPack = 8
+	// llvmpipeTrips is half of the budget that llvmpipe before 25.0 has for all the
+	// loops and lanes of a shader. The half allows for loops that it enters with no lane on.
+	llvmpipeTrips = 65535 / 2
+	// A worker that has leaked this much is replaced, long before the cap would blame a shader.
+	leakLimit      = memoryCap / 2
+	leakCheckEvery = 64
+)
+
+// driver is an OpenGL driver in a worker process.
+type driver struct {
+	info   Info
+	route  glRoute
+	facts  gl.Driver
+	worker *worker.Process[gl.Request, gl.Reply] // nil between a death and the next run
+	jobs   int
+}
+
+func openGL(ctx context.Context, spec, prefix string, o Options) (Target, error) {
+	if prefix != "" {
+		var err error
+		if prefix, err = filepath.Abs(prefix); err != nil {
+			return nil, err
+		}
+	}
+	routes, err := glRoutes(prefix, o)
+	if err != nil {
+		return nil, err
+	}
+	var firstErr error
+	for _, route := range routes {
+		d := &driver{route: route}
+		if _, err = undisturbed(ctx, func() (gl.Reply, error) { return d.start(ctx) }); err == nil && strings.Contains(d.facts.Renderer, o.Driver) {
+			d.describe(spec, o)
+			return d, nil
+		}
+		if d.Close(); err == nil {
+			err = fmt.Errorf("it has %s and not %s", d.facts.Renderer, o.Driver)
+		}
+		firstErr = cmp.Or(firstErr, err)
+	}
+	why := fmt.Sprintf("cannot start %s: %v", spec, firstErr)
+	if o.Driver != "" {
+		why = fmt.Sprintf("cannot start %s with %s: %v", spec, o.Driver, firstErr)
+	}
+	if prefix == "" && strings.Contains(why, "cannot load") {
+		why += " (Debian: " + glPackages + ")"
+	}
+	return nil, &Unavailable{why}
+}
+
+const glPackages = "libegl1 libegl-mesa0 libgl1-mesa-dri"
+
+func (d *driver) describe(spec string, o Options) {
+	d.info = Info{
+		Name: spec, Driver: o.Driver, Version: d.facts.Renderer + ", OpenGL " + d.facts.Version,
+		Stages: []shader.Stage{shader.Fragment, shader.Vertex}, GLSL: d.facts.GLSL,
+		Pack: glPack, Guarded: o.Device != "" && !o.Unguarded, guardTrips: o.guardTrips(),
+	}
+	if d.facts.Compute {
+		d.info.Stages = append(d.info.Stages, shader.Compute)
+	}
+	if strings.Contains(d.facts.Renderer, "llvmpipe") {
+		d.info.MaxDrawTrips = llvmpipeTrips
+	}
+}
+
+func (d *driver) start(ctx context.Context) (reply gl.Reply, err error) {
+	if d.worker, err = worker.Start[gl.Request, gl.Reply](gl.Role, d.route.env, false); err != nil {
+		return reply, err
+	}
+	d.worker.Send(gl.Request{Open: &d.route.Open})
+	reply, err = d.receive(ctx, starting.limits(0, false))
+	if death, ok := errors.AsType[*worker.Death](err); ok && death.Cause != worker.Disturbed {
+		return reply, errors.New("the driver crashed or hung as it started")
+	}
+	if err == nil {
+		d.facts = reply.Driver
+		d.worker.MapLibraries()
+	}
+	return reply, err
+}
+
+func (d *driver) receive(ctx context.Context, limits worker.Limits) (gl.Reply, error) {
+	reply, err := d.worker.Receive(ctx, limits)
+	if err == nil && reply.Error != "" {
+		err = errors.New(reply.Error)
+	}
+	if err != nil {
+		d.Close()
+	}
+	return reply, err
+}
+
+func (d *driver) Info() Info { return d.info }
+
+func (d *driver) Close() {
+	if d.worker != nil {
+		d.worker.Close()
+		d.worker = nil
+	}
+}
+
+func (d *driver) Run(ctx context.Context, t *shader.Test) (Result, error) {
+	if d.jobs++; d.jobs%leakCheckEvery == 0 && d.worker != nil && d.worker.Memory() > leakLimit {
+		d.Close()
+	}
+	return d.run(ctx, t, false)
+}
+
+func (d *driver) Confirm(ctx context.Context, t *shader.Test) (Result, error) {
+	d.Close()
+	return d.run(ctx, t, true)
+}
+
+func (d *driver) run(ctx context.Context, t *shader.Test, patient bool) (Result, error) {
+	if err := d.info.supports(t); err != nil {
+		return Result{}, err
+	}
+	job := gl.NewJob(d.info.AsRun(t))
+	return undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, patient) })
+}
+
+func (d *driver) attempt(ctx context.Context, job *gl.Job, patient bool) (Result, error) {
+	if d.worker == nil {
+		if _, err := d.start(ctx); err != nil {
+			return Result{}, err
+		}
+	}
+	// The time to run grows with the pixels, as it does with the code.
+	size, child := job.Surface.Width*job.Surface.Height, d.worker
+	for _, source := range job.Sources {
+		size += len(source)
+	}
+	site := func(death *worker.Death) string { return crashSite(child, death) }
+	child.Send(gl.Request{Job: job})
+	reply, err := d.receive(ctx, compiling.limits(size, patient))
+	if err != nil {
+		return compiling.failure(err, site)
+	}
+	if reply.Rejected != "" {
+		return Result{Kind: corpus.Rejected, Site: gist(reply.Rejected), Detail: firstLine(reply.Rejected)}, nil
+	}
+	if reply, err = d.receive(ctx, running.limits(size, patient)); err != nil {
+		return running.failure(err, site)
+	}
+	return Result{Pixels: reply.Pixels, Removed: reply.Removed}, nil
+}
+
+// Go catches a fatal signal in the driver, and prints it with the address.
+var (
+	goSignal  = regexp.MustCompile(`(?m)^(SIG[A-Z]+): .*\nPC=0x([0-9a-f]+)`)
+	assertion = regexp.MustCompile(`(?m)[^\s/]+:\d+: .*Assertion .*|^LLVM ERROR.*`)
+)
+
+func crashSite(child *worker.Process[gl.Request, gl.Reply], death *worker.Death) string {
+	if message := assertion.FindString(death.Stderr); message != "" {
+		return firstLine(message)
+	}
+	match := goSignal.FindStringSubmatch(death.Stderr)
+	if match == nil {
+		return death.How
+	}
+	address, _ := strconv.ParseUint(match[2], 16, 64)
+	return match[1] + " in " + child.Locate(uintptr(address))
+}
+
+// hardwareDevices lists what --device can name.
+func hardwareDevices(ctx context.Context) []string {
+	d := &driver{route: glRoute{Open: gl.Open{Library: "libEGL.so.1", ListDevices: true}}}
+	defer d.Close()
+	reply, _ := d.start(ctx)
+	return reply.Devices
+}

@@ -1,0 +1,61 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
+
+// tool is a program that turns GLSL into GLSL. Its output is interpreted.
+type tool struct {
+	*command
+	info     Info
+	maxTrips int
+}
+
+func openTool(ctx context.Context, spec, line string, o Options) (Target, error) {
+	c, err := newCommand(line)
+	if err != nil {
+		return nil, err
+	}
+	return tried(ctx, &tool{c, Info{Name: spec, Stages: fragmentOnly, Pack: glPack}, glPack * o.MaxTrips})
+}
+
+func (t *tool) Info() Info { return t.info }
+
+func (t *tool) Run(ctx context.Context, test *shader.Test) (Result, error) {
+	return t.transformAndRun(ctx, test, false)
+}
+
+func (t *tool) Confirm(ctx context.Context, test *shader.Test) (Result, error) {
+	return t.transformAndRun(ctx, test, true)
+}
+
+var extensions = [...]string{shader.Fragment: ".frag", shader.Vertex: ".vert", shader.Compute: ".comp"}
+
+func (t *tool) transformAndRun(ctx context.Context, test *shader.Test, patient bool) (Result, error) {
+	for _, s := range test.Stages {
+		text := s.String()
+		reply, err := t.run(ctx, text, extensions[s.Stage], compiling.limits(len(text), patient))
+		if err != nil {
+			return compiling.failure(err, commandCrashSite)
+		}
+		if reply.Failed {
+			message := cmp.Or(firstLine(reply.Stderr), firstLine(reply.Stdout), "it failed with no message")
+			return Result{Kind: corpus.Rejected, Site: gist(strings.ReplaceAll(message, t.dir, "")), Detail: message}, nil
+		}
+		out, err := shader.Parse(shader.Source{File: "its output", Text: reply.Stdout, Stage: s.Stage})
+		if problem, ok := errors.AsType[*shader.Error](err); ok && problem.Unsupported {
+			return Result{}, &Unsupported{problem.Error()}
+		} else if ok {
+			return Result{Kind: corpus.InvalidOutput, Detail: problem.Error()}, nil
+		}
+		test = test.WithStage(out)
+	}
+	// The tool may have dropped a uniform, or made it shorter.
+	return interpret(Result{Transformed: test.WithoutStraySets()}, t.maxTrips, patient)
+}
