@@ -47,6 +47,9 @@ func run() int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
 	fmt.Fprintln(os.Stderr, "unrollfuzz:", err)
 	_, unavailable := errors.AsType[*target.Unavailable](err)
 	if _, unsupported := errors.AsType[*target.Unsupported](err); unavailable || unsupported {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -169,7 +168,7 @@ func reduce(c *cli.Context) error {
 		fmt.Fprintf(os.Stderr, "%s does not fail on %s, so nothing was written.\n", file.Name, spec)
 		return nil
 	case !a.investigation.Minimised:
-		return errors.New("interrupted; nothing was written")
+		fmt.Fprintln(os.Stderr, "Minimising did not finish, so the test is larger than it need be.")
 	}
 	if err := writeOutput(c, a.investigation.Reduced); err != nil {
 		return err

@@ -32,6 +32,30 @@ func isProbe(c shader.Command) bool {
 	return ok
 }
 
+// shrinkSurface draws one pixel, and runs one invocation of a compute shader.
+func shrinkSurface(r *reducer, stage shader.Stage) {
+	t := r.best
+	if stage == shader.Compute {
+		alone := *t.Stage(stage)
+		if alone.LocalSize != [3]int{1, 1, 1} {
+			alone.LocalSize = [3]int{1, 1, 1}
+			r.accept(t.WithStage(&alone))
+		}
+		return
+	}
+	small := t.WithCommands(slices.Clone(t.Commands))
+	small.Surface.Width, small.Surface.Height = 1, 1
+	for i, c := range small.Commands {
+		switch c.(type) {
+		case *shader.Draw:
+			small.Commands[i] = shader.FullDraw
+		case *shader.Probe:
+			small.Commands[i] = &shader.Probe{Area: small.Surface.Bounds()}
+		}
+	}
+	r.try(small)
+}
+
 // shrinkInputs makes each value that a command sets simpler.
 func shrinkInputs(r *reducer, _ shader.Stage) {
 	for at, c := range r.best.Commands {
@@ -76,7 +100,7 @@ func avoidBlankResult(r *reducer) {
 			if candidate.Check() != nil {
 				continue
 			}
-			if filledIn, err := interp.Expect(candidate, r.options); err == nil && !expectsZeros(filledIn) {
+			if filledIn, err := interp.Expect(candidate, r.Reference); err == nil && !expectsZeros(filledIn) {
 				r.accept(candidate)
 			}
 		}

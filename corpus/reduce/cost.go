@@ -25,13 +25,14 @@ const (
 	variableCost    = 3
 	operatorCost    = 3
 	statementCost   = 6
+	varyingCost     = 20
 	oddLoopCost     = 30
 	functionCost    = 40
 	extraScalarCost = 4
 )
 
 func costOf(t *shader.Test) cost {
-	var c cost
+	c := cost{numbers: t.Surface.Width * t.Surface.Height}
 	for _, s := range t.Stages {
 		c.code += functionCost*(len(s.Funcs)+len(s.Structs)) + len(s.Extensions)
 		for _, f := range s.Funcs {
@@ -77,6 +78,10 @@ func (c *cost) addStatement(s shader.Stmt) {
 // addVariable makes a bool uniform free. So a condition whose form does not
 // matter becomes one, which reads best and which no compiler can fold.
 func (c *cost) addVariable(v *shader.Var) {
+	if v.Storage == shader.In {
+		c.code += varyingCost
+		return
+	}
 	if v.IsBuiltin() || v.Type == shader.Bool && v.IsInput() {
 		c.code -= statementCost
 		return

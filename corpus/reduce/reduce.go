@@ -21,6 +21,7 @@ type pass func(r *reducer, stage shader.Stage)
 // passes lists the big cuts first.
 var passes = []pass{
 	dropCommands,
+	shrinkSurface,
 	dropStatements,
 	dropUnused,
 	unwrapStatements,
@@ -34,15 +35,23 @@ var passes = []pass{
 	drawInFloats,
 }
 
+// Options says what must hold of the result.
+type Options struct {
+	// Reference is how to compute the expected values.
+	Reference interp.Options
+	Fails     Predicate
+	Screen    Screen // may be nil
+}
+
 // Test returns the smallest variant of t that it finds to fail. t must fail, and
-// run under o. If t keeps to what GLSL promises, or comes to, so does the result.
-// When ctx ends, Test returns the best so far.
-func Test(ctx context.Context, t *shader.Test, o interp.Options, fails Predicate) *shader.Test {
-	r := &reducer{ctx: ctx, best: t, cost: costOf(t), options: o, fails: fails, tried: map[uint64]bool{}, seed: maphash.MakeSeed()}
+// run under the reference. If t keeps to what GLSL promises, or comes to, so
+// does the result. When ctx ends, Test returns the best so far.
+func Test(ctx context.Context, t *shader.Test, o Options) *shader.Test {
+	r := &reducer{Options: o, ctx: ctx, best: t, cost: costOf(t), tried: map[uint64]bool{}, seed: maphash.MakeSeed()}
 	r.version = t.Stages[0].Version
-	if result, err := interp.Run(t, o); err == nil {
+	if result, err := interp.Run(t, o.Reference); err == nil {
 		// A candidate that runs far longer than the original is no step forward.
-		r.options.MaxTrips = 2*result.Trips + 64
+		r.Reference.MaxTrips = 2*result.Trips + 64
 	}
 	r.notePortability()
 	for before := (cost{}); r.cost != before && ctx.Err() == nil; {
@@ -59,15 +68,19 @@ func Test(ctx context.Context, t *shader.Test, o interp.Options, fails Predicate
 }
 
 type reducer struct {
+	Options
 	ctx     context.Context
 	best    *shader.Test
 	cost    cost
 	version shader.Version // of the original
-	options interp.Options
-	fails   Predicate
 	tried   map[uint64]bool
 	seed    maphash.Seed
+
+	misses   int            // candidates that did not fail, since one did
+	gathered []*shader.Test // while not nil, candidates go here and are not tried
 }
+
+func (r *reducer) key(t *shader.Test) uint64 { return maphash.String(r.seed, piglit.Format(t)) }
 
 // try makes candidate the best if it is smaller and still fails. As the cost
 // always falls, reduction ends.
@@ -82,29 +95,34 @@ func (r *reducer) accept(candidate *shader.Test) bool {
 	if r.ctx.Err() != nil || candidate.Check() != nil {
 		return false
 	}
-	candidate, err := interp.Expect(candidate.AtVersion(max(r.version, candidate.LowestVersion())), r.options)
+	candidate, err := interp.Expect(candidate.AtVersion(max(r.version, candidate.LowestVersion())), r.Reference)
 	if err != nil {
 		return false
 	}
-	key := maphash.String(r.seed, piglit.Format(candidate))
-	if r.tried[key] {
+	key := r.key(candidate)
+	switch {
+	case r.tried[key]:
+		return false
+	case r.gathered != nil:
+		r.gathered = append(r.gathered, candidate)
 		return false
 	}
-	if r.tried[key] = true; !r.fails(candidate) {
+	if r.tried[key] = true; !r.Fails(candidate) {
+		r.misses++
 		return false
 	}
-	r.best, r.cost = candidate, costOf(candidate)
+	r.best, r.cost, r.misses = candidate, costOf(candidate), 0
 	r.notePortability()
 	return true
 }
 
 // notePortability holds all later candidates to what GLSL promises, once the best is.
 func (r *reducer) notePortability() {
-	if !r.options.Portable {
-		portable := r.options
+	if !r.Reference.Portable {
+		portable := r.Reference
 		portable.Portable = true
 		_, err := interp.Run(r.best, portable)
-		r.options.Portable = err == nil
+		r.Reference.Portable = err == nil
 	}
 }
 
@@ -112,9 +130,17 @@ func (r *reducer) notePortability() {
 // edit offers for each. After a success it looks at the same position again.
 func eachSite[Site any](r *reducer, stage shader.Stage, find func(*shader.Shader) []Site, edit func(s *shader.Shader, i int, site Site) bool) {
 	sites := find(r.best.Stage(stage))
-	for i := 0; i < len(sites) && r.ctx.Err() == nil; {
+	for i, screened := 0, 0; i < len(sites) && r.ctx.Err() == nil; {
+		if r.Screen != nil && r.misses >= screenAfter && i >= screened {
+			screened = i
+			r.screenAhead(func() bool {
+				edit(r.best.Stage(stage), screened, sites[screened])
+				screened++
+				return screened < len(sites)
+			})
+		}
 		if edit(r.best.Stage(stage), i, sites[i]) {
-			sites = find(r.best.Stage(stage))
+			sites, screened = find(r.best.Stage(stage)), 0
 		} else {
 			i++
 		}

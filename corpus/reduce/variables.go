@@ -221,7 +221,7 @@ func drawInFloats(r *reducer, stage shader.Stage) {
 	})
 	candidate := r.best.WithStage(out)
 	candidate.Surface.Format = shader.Float32
-	if candidate.Check() == nil && out.LowestVersion() < 130 && hasExactOutputs(candidate, r.options) {
+	if candidate.Check() == nil && out.LowestVersion() < 130 && hasExactOutputs(candidate, r.Reference) {
 		r.try(candidate)
 	}
 }

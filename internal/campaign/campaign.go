@@ -43,6 +43,12 @@ type Shard struct {
 // chunkSize is how many cases a worker takes at once, if each has a shader of its own.
 const chunkSize = 32
 
+// Each try at minimising a hang costs a time limit, so one could take all night.
+const (
+	longestMinimising = 2 * time.Minute
+	overtime          = 10 * time.Second // past the campaign's time limit
+)
+
 // Campaign is a run in progress.
 type Campaign struct {
 	Config
@@ -54,7 +60,7 @@ type Campaign struct {
 func New(c Config) *Campaign { return &Campaign{Config: c, ledger: newLedger(c)} }
 
 // Run fuzzes until a limit is reached or ctx ends. At the time limit a failure
-// that is being minimised is finished; when ctx ends it is kept as it was found.
+// that is being minimised gets some overtime; when ctx ends it is kept as it was found.
 func (c *Campaign) Run(ctx context.Context) (Summary, error) {
 	workers, ctx := errgroup.WithContext(ctx)
 	ctx, c.stop = context.WithCancel(ctx)
@@ -103,7 +109,10 @@ func (c *Campaign) work(ctx, generating context.Context) error {
 	}
 	defer t.Close()
 	w := NewWorker(t, &c.Store, c.Policy)
-	w.NoReduce = c.NoReduce
+	w.NoReduce, w.Hurry.Each = c.NoReduce, longestMinimising
+	if end, ok := generating.Deadline(); ok {
+		w.Hurry.Deadline = end.Add(overtime)
+	}
 	chunk := chunkSize
 	if w.info.Pack > 0 {
 		chunk = 1

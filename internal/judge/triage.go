@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
@@ -15,6 +16,7 @@ type Triage struct {
 	// Store keeps each original safe while it is minimised. It may be nil.
 	Store    *corpus.Store
 	NoReduce bool
+	Hurry    Hurry
 }
 
 // Investigation is a confirmed failure that is not filed yet.
@@ -42,13 +44,13 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 		return nil, err
 	}
 	original := piglit.Format(t)
-	finding := func(v Verdict, minimised bool) *corpus.Finding {
-		f := tr.describe(ctx, v, minimised || tr.NoReduce)
+	finding := func(v Verdict, thorough, minimised bool) *corpus.Finding {
+		f := tr.describe(ctx, v, thorough)
 		f.Original, f.Origin, f.Minimised = original, origin, minimised
-		f.ID = corpus.NewID(f.Target, f.Driver, string(f.Kind), f.Shape, f.Control, map[bool]string{false: "as found"}[minimised])
+		f.ID = corpus.NewID(f.Target, f.Driver, string(f.Kind), f.Shape, f.Control, strconv.FormatBool(minimised))
 		return f
 	}
-	inv := &Investigation{Finding: finding(verdict, false), store: tr.Store}
+	inv := &Investigation{Finding: finding(verdict, tr.NoReduce, false), store: tr.Store}
 	if tr.NoReduce {
 		return inv, nil
 	}
@@ -60,11 +62,11 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 			inv.draft = inv.ID
 		}
 	}
-	small, err := tr.minimise(ctx, verdict, s.Pack)
+	small, finished, err := tr.minimise(ctx, verdict, s.Pack)
 	if err != nil {
 		return nil, err
 	}
-	if minimised := finding(small, true); ctx.Err() == nil {
+	if minimised := finding(small, true, finished); ctx.Err() == nil {
 		inv.Finding = minimised
 	}
 	return inv, nil

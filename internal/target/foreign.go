@@ -29,12 +29,14 @@ type phase struct {
 	hang corpus.Kind
 	// Suspicion of a hang starts after base, plus perByte for each byte of source.
 	base, perByte time.Duration
+	// proof is the least time that confirms one.
+	proof time.Duration
 }
 
 var (
-	starting  = phase{"starting", corpus.CompileHang, 30 * time.Second, 0}
-	compiling = phase{"compiling", corpus.CompileHang, time.Second, 200 * time.Microsecond}
-	running   = phase{"running", corpus.NonTermination, 50 * time.Millisecond, 100 * time.Microsecond}
+	starting  = phase{"starting", corpus.CompileHang, 30 * time.Second, 0, 0}
+	compiling = phase{"compiling", corpus.CompileHang, 200 * time.Millisecond, 60 * time.Microsecond, 20 * time.Second}
+	running   = phase{"running", corpus.NonTermination, 50 * time.Millisecond, 60 * time.Microsecond, 3 * time.Second}
 )
 
 // patience is how many times longer than the suspicion it takes to confirm a hang.
@@ -43,7 +45,7 @@ const patience = 20
 func (p phase) limits(sourceBytes int, patient bool) worker.Limits {
 	limits := worker.Limits{CPU: p.base + time.Duration(sourceBytes)*p.perByte, Idle: 30 * time.Second, Memory: memoryCap}
 	if patient {
-		limits.CPU, limits.Idle = patience*limits.CPU, 4*limits.Idle
+		limits.CPU, limits.Idle = max(patience*limits.CPU, p.proof), 4*limits.Idle
 	}
 	return limits
 }

@@ -161,7 +161,11 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, patient bool) (Result
 	if reply.Rejected != "" {
 		return Result{Kind: corpus.Rejected, Site: gist(reply.Rejected), Detail: firstLine(reply.Rejected)}, nil
 	}
-	if reply, err = d.receive(ctx, running.limits(size, patient)); err != nil {
+	limits := running.limits(size, patient)
+	if patient && !job.Passthrough { // The first draw may still be compiling.
+		limits.CPU = max(limits.CPU, compiling.proof)
+	}
+	if reply, err = d.receive(ctx, limits); err != nil {
 		return running.failure(err, site)
 	}
 	return Result{Pixels: reply.Pixels, Removed: reply.Removed}, nil

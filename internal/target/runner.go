@@ -20,7 +20,7 @@ type runner struct {
 }
 
 // From outside, a runner's compiling and running cannot be told apart.
-var runningTest = phase{"running the test", corpus.NonTermination, time.Second, compiling.perByte + running.perByte}
+var runningTest = phase{"running the test", corpus.NonTermination, 500 * time.Millisecond, compiling.perByte + running.perByte, compiling.proof}
 
 func openRunner(ctx context.Context, spec, line string, o Options) (Target, error) {
 	c, err := newCommand(line, "-auto", "-fbo")
