@@ -4,8 +4,9 @@ BIN := bin/unrollfuzz
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 ARCHIVE = unrollfuzz-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 BENCHTIME ?= 5s
+SEED ?= 1
 
-.PHONY: build run test lint bench compilers dist clean
+.PHONY: build run test lint bench mutants compilers dist clean
 
 build:
 	go build -o $(BIN) ./cmd/unrollfuzz
@@ -26,6 +27,10 @@ lint:
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchtime $(BENCHTIME) -timeout 0 ./internal/...
+
+# Looks for each catalogued fault with ten seeds, on one core.
+mutants:
+	go test ./internal/campaign -run TestMutants -count 1 -cpu 1 -v -seeds 10 -first-seed $(SEED)
 
 # Releases of Mesa to test, as --target gl:compilers/mesa-VERSION.
 compilers: $(addprefix compilers/mesa-,18.3.1 21.2.5 26.2.3)

@@ -54,7 +54,7 @@ func (g *generator) inputCondition() *shader.Expr {
 }
 
 func (g *generator) condition() *shader.Expr {
-	switch g.pick(CondCounterInput, CondCounterConstant, CondInput, CondState, CondFloat, CondNonzero, CondFlag, CondNot, CondAnd, CondOr, CondSelect) {
+	switch kind := g.pick(CondCounterInput, CondCounterConstant, CondInput, CondState, CondFloat, CondNonzero, CondFlag, CondNot, CondAnd, CondOr, CondSelect); kind {
 	case CondNot:
 		return shader.New(shader.OpNot, g.simpleCondition())
 	case CondAnd:
@@ -63,15 +63,19 @@ func (g *generator) condition() *shader.Expr {
 		return shader.New(shader.OpOr, g.simpleCondition(), g.simpleCondition())
 	case CondSelect:
 		return shader.New(shader.OpSelect, g.simpleCondition(), g.simpleCondition(), g.simpleCondition())
+	default:
+		return g.conditionOf(kind)
 	}
-	return g.simpleCondition()
 }
 
 func (g *generator) simpleCondition() *shader.Expr {
-	kind, c := g.pick(CondCounterInput, CondCounterConstant, CondInput, CondState, CondFloat, CondNonzero, CondFlag), g.someCounter()
-	switch {
+	return g.conditionOf(g.pick(CondCounterInput, CondCounterConstant, CondInput, CondState, CondFloat, CondNonzero, CondFlag))
+}
+
+func (g *generator) conditionOf(kind Feature) *shader.Expr {
+	switch c := g.someCounter(); {
 	case kind == CondCounterConstant && c != nil:
-		return g.compare(g.laterComparison(c), c.place, shader.Literal(c.kind, g.someValue(c)))
+		return g.compare(g.laterComparison(c), c.place, shader.Literal(c.kind, g.nudged(c.kind, g.someValue(c))))
 	case kind == CondCounterInput && c != nil:
 		return g.compare(g.laterComparison(c), c.place, g.input(c.kind))
 	case kind == CondState:

@@ -151,8 +151,9 @@ func (g *generator) leave(early bool) shader.Block {
 
 // call appends a call to a new function.
 func (g *generator) call(b shader.Block) shader.Block {
-	kind := g.pick(CallInout, CallWithLoop, CallGlobal)
-	if kind == CallWithLoop && g.loops < g.MaxLoops {
+	kind := g.propose(CallInout, CallWithLoop, CallGlobal)
+	if kind == CallWithLoop && g.hasRoomForLoop() && g.depth < g.MaxLoopDepth {
+		g.use(kind)
 		return g.callWithLoop(b)
 	}
 	target := g.movableCounter()
@@ -163,12 +164,15 @@ func (g *generator) call(b shader.Block) shader.Block {
 	var args []*shader.Expr
 	var from, to *shader.Expr
 	switch {
-	case kind == CallGlobal && target.Var != nil && target.Var.IsGlobal():
+	case target.Var != nil && target.Var.IsGlobal() && g.Weights[CallGlobal] > 0:
+		g.use(CallGlobal)
 		from, to = target, target
 	case g.coin():
+		g.use(CallInout)
 		sig.Params = []*shader.Var{g.shader.NewVar("value", target.Type, shader.ParamInOut)}
 		from, to, args = sig.Params[0].Ref(), sig.Params[0].Ref(), []*shader.Expr{target}
 	default:
+		g.use(CallInout)
 		sig.Params = []*shader.Var{g.shader.NewVar("from", target.Type, shader.ParamIn), g.shader.NewVar("to", target.Type, shader.ParamOut)}
 		from, to, args = sig.Params[0].Ref(), sig.Params[1].Ref(), []*shader.Expr{target, target}
 	}
@@ -181,6 +185,17 @@ func (g *generator) callWithLoop(b shader.Block) shader.Block {
 		Name: g.fresh("scan"), Result: shader.Int,
 		Params: []*shader.Var{g.shader.NewVar("seed", shader.Int, shader.ParamIn)},
 	}
-	g.define(sig, func() shader.Block { return append(g.loopOrIf(nil), g.mix(g.intValue())) })
-	return append(b, g.mix(shader.Call(sig, g.intValue())))
+	if !g.maybe(WithReturnedParameter) {
+		g.define(sig, func() shader.Block { return append(g.loopOrIf(nil), g.mix(g.intValue())) })
+		return append(b, g.mix(shader.Call(sig, g.intValue())))
+	}
+	state := g.shader.NewVar("state", shader.Int, oneOf(g, shader.ParamInOut, shader.ParamOut))
+	sig.Params = append(sig.Params, state)
+	g.define(sig, func() shader.Block {
+		if g.ints[0] = state.Ref(); state.Storage == shader.ParamOut {
+			g.decls = append(g.decls, shader.Assign(state.Ref(), g.constant(shader.Int)))
+		}
+		return append(g.loopOrIf(nil), shader.AssignWith(shader.OpAdd, state.Ref(), g.intValue()))
+	})
+	return append(b, g.mix(shader.Call(sig, shader.IntLiteral(g.between(1, 9)), g.intState())))
 }

@@ -16,7 +16,7 @@ import (
 type Case struct {
 	// Test draws one pixel for each input and expects what the interpreter computed.
 	Test     *shader.Test
-	Loops    int
+	Loops    []LoopTraits
 	Coverage interp.Coverage
 }
 
@@ -27,11 +27,16 @@ const MaxTrips = 512
 // was tried, the error is the *interp.Stop of the first.
 func New(src Source, policy *Policy) (Case, error) {
 	g := newGenerator(src, policy)
-	test, coverage, err := interp.Search(g.generate(), interp.SearchOptions{
+	s := g.generate()
+	return withInputs(s, g.loops, src, policy)
+}
+
+func withInputs(s *shader.Shader, loops []LoopTraits, src Source, policy *Policy) (Case, error) {
+	test, coverage, err := interp.Search(s, interp.SearchOptions{
 		Options: interp.Options{MaxTrips: MaxTrips, Portable: policy.Portable},
 		Rand:    src, Runs: 16, Keep: 3,
 	})
-	return Case{test, g.loops, coverage}, err
+	return Case{test, loops, coverage}, err
 }
 
 // Shader makes a shader alone, with no inputs.
@@ -41,7 +46,9 @@ type generator struct {
 	Policy
 	src    Source
 	shader *shader.Shader
-	loops  int
+	loops  []LoopTraits
+	traits *LoopTraits // of the loop being written, or about to be
+	depth  int         // of loops, through calls too
 	names  int
 	inputs [shader.KindFloat + 1][2]*shader.Expr
 	output *shader.Var
@@ -50,6 +57,7 @@ type generator struct {
 
 func newGenerator(src Source, policy *Policy) *generator {
 	g := &generator{Policy: *policy, src: src, shader: &shader.Shader{Stage: shader.Fragment, Version: 130}}
+	g.traits = &LoopTraits{}
 	g.reshuffle(src)
 	return g
 }
@@ -58,7 +66,7 @@ func (g *generator) generate() *shader.Shader {
 	g.output = g.shader.NewVar("result", shader.Vector(shader.KindInt, 4), shader.Out)
 	g.define(&shader.Signature{Name: "main", Result: shader.Void}, func() shader.Block {
 		body := g.loopOrIf(nil)
-		for g.loops < g.MaxLoops && g.maybe(WithAnotherLoop) {
+		for g.hasRoomForLoop() && g.maybe(WithAnotherLoop) {
 			body = g.loopOrIf(body)
 		}
 		return body
@@ -67,8 +75,20 @@ func (g *generator) generate() *shader.Shader {
 	return g.shader
 }
 
-// pick chooses among the alternatives by weight, or the first if none has any.
-func (g *generator) pick(options ...Feature) Feature {
+func (g *generator) hasRoomForLoop() bool { return len(g.loops) < g.MaxLoops }
+
+// use records that the loop being written has a feature.
+func (g *generator) use(f Feature) Feature {
+	g.traits.Features.add(f)
+	return f
+}
+
+// pick chooses among the alternatives, and records the choice.
+func (g *generator) pick(options ...Feature) Feature { return g.use(g.propose(options...)) }
+
+// propose chooses by weight, or the first if none has any. It is for choices
+// that may not fit, so the caller records them with use.
+func (g *generator) propose(options ...Feature) Feature {
 	total := 0
 	for _, f := range options {
 		total += g.Weights[f]
@@ -86,7 +106,13 @@ func (g *generator) pick(options ...Feature) Feature {
 }
 
 // maybe decides on an extra. It is never certain, so loops over it end.
-func (g *generator) maybe(f Feature) bool { return g.src.IntN(100) < min(g.Weights[f], 85) }
+func (g *generator) maybe(f Feature) bool {
+	if g.src.IntN(100) >= min(g.Weights[f], 85) {
+		return false
+	}
+	g.use(f)
+	return true
+}
 
 func (g *generator) between(low, high int) int { return low + g.src.IntN(high-low+1) }
 

@@ -16,7 +16,7 @@ func TestCasesAreValidAndExpectWhatTheyCompute(t *testing.T) {
 	for _, portable := range []bool{false, true} {
 		for c := range shadertest.Cases(t, 3000, portable) {
 			s := c.Test.Stages[0]
-			if err := shader.Check(s); err != nil || s.LowestVersion() > s.Version || len(s.Loops()) != c.Loops {
+			if err := shader.Check(s); err != nil || s.LowestVersion() > s.Version || len(s.Loops()) != len(c.Loops) {
 				t.Fatalf("%v\n%s", err, s)
 			}
 			result, err := interp.Run(c.Test, interp.Options{Portable: portable})
@@ -73,5 +73,66 @@ func TestLoopsEndThroughNestedIfs(t *testing.T) {
 	}
 	if slices.Min(breaksAtDepth[:]) < 10 || quiet < cases*8/10 {
 		t.Errorf("breaks by depth: %v; %d of %d cases have an input that takes no early exit", breaksAtDepth, quiet, cases)
+	}
+}
+
+func TestEveryFeatureIsWrittenAndNoTripCountDominates(t *testing.T) {
+	var stats gen.Stats
+	for c := range shadertest.Cases(t, 5000, false) {
+		for _, l := range c.Loops {
+			stats.Add(l)
+		}
+	}
+	for f, n := range stats.Features {
+		if n == 0 {
+			t.Errorf("no loop has %q", gen.Feature(f))
+		}
+	}
+	if most := slices.Max(stats.Trips[:]); most > stats.Loops/4 || slices.Min(stats.Trips[:18]) == 0 || slices.Min(stats.Trips[31:34]) == 0 {
+		t.Errorf("of %d loops, by trips: %v", stats.Loops, stats.Trips)
+	}
+}
+
+func TestSteeringReachesMorePairs(t *testing.T) {
+	pairsMet := func(steer bool) int {
+		var steering gen.Steering
+		met := map[[2]gen.Feature]bool{}
+		for number := range uint64(8000) {
+			policy, src := gen.DefaultPolicy(), gen.Seeded(1, number)
+			if steer {
+				steering.Steer(&policy, src)
+			}
+			c, _ := gen.New(src, &policy)
+			for _, l := range c.Loops {
+				steering.Observe(l)
+				for a := range l.Features.All() {
+					for b := range l.Features.All() {
+						met[[2]gen.Feature{a, b}] = true
+					}
+				}
+			}
+		}
+		return len(met)
+	}
+	if with, without := pairsMet(true), pairsMet(false); with <= without {
+		t.Errorf("%d pairs with steering, and %d without", with, without)
+	}
+}
+
+func TestMutantsAreValidAndDiffer(t *testing.T) {
+	seeds := []*shader.Shader{shadertest.Parse(t, "float a = x; for (int i = 0; i < 4; i++) { a += y; if (a > 2.0) break; } gl_FragColor = vec4(a);")}
+	for c := range shadertest.Cases(t, 20, false) {
+		seeds = append(seeds, c.Test.Stages[0])
+	}
+	policy, texts := gen.DefaultPolicy(), map[string]bool{}
+	const tries = 3000
+	for number := range uint64(tries) {
+		if c, err := gen.Mutate(gen.Seeded(1, number), &policy, seeds); err == nil {
+			text := c.Test.Stages[0].String()
+			texts[shadertest.Parse(t, text).String()] = true
+		}
+	}
+	if len(texts) < tries*7/10 {
+		t.Errorf("only %d different cases from %d tries", len(texts), tries)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/unrollfuzz/unrollfuzz/shader"
+	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
 
 // loopPlan is the choices for one loop, made before its code is written.
@@ -26,13 +27,29 @@ func (g *generator) loopOrIf(b shader.Block) shader.Block {
 
 // loop appends a loop, with what sets up its counter and what reads it afterwards.
 func (g *generator) loop(b shader.Block) shader.Block {
-	g.loops++
-	l := &shader.Loop{Number: g.loops}
-	form := g.pick(FormFor, FormWhile, FormDoWhile, FormForever, FormRunOnce)
-	if form == FormRunOnce {
-		l.Form, l.Cond = shader.DoWhile, shader.BoolLiteral(false)
+	// What was chosen since the last loop at this level, such as an if around this one, counts for it.
+	outer, traits := g.traits, LoopTraits{Trips: Varying}
+	if g.depth == 0 {
+		traits.Features, outer.Features = outer.Features, FeatureSet{}
+	}
+	g.loops, g.traits = append(g.loops, traits), &traits
+	l := &shader.Loop{Number: len(g.loops)}
+	g.depth++
+	b = g.loopOfForm(b, l, g.pick(FormFor, FormWhile, FormDoWhile, FormForever, FormRunOnce, FormEndless))
+	g.depth--
+	g.loops[l.Number-1], g.traits = traits, outer
+	return b
+}
+
+func (g *generator) loopOfForm(b shader.Block, l *shader.Loop, form Feature) shader.Block {
+	switch form {
+	case FormRunOnce:
+		l.Form, l.Cond, g.traits.Trips = shader.DoWhile, shader.BoolLiteral(false), 1
 		l.Body = g.body(nil)
 		return append(b, l)
+	case FormEndless: // The search keeps the inputs that do not get here.
+		l.Body = g.work(nil)
+		return append(b, &shader.If{Cond: g.compare(shader.OpEqual, g.input(shader.KindInt), shader.IntLiteral(g.between(50, 99))), Then: shader.Block{l}})
 	}
 	p := g.planLoop(form)
 	start, bound := g.limits(p)
@@ -50,7 +67,9 @@ func (g *generator) loop(b shader.Block) shader.Block {
 		bound, rivalStep = rival.Ref(), shader.New(increment(opposite(p.op), true), rival.Ref())
 	}
 	g.assemble(l, p, bound, rivalStep)
-	b = append(b, l)
+	if b = append(b, l); !p.varies && !p.rival {
+		g.traits.Trips = p.trips + int(scalar.FromBool(form == FormDoWhile))
+	}
 	if readAfter {
 		b = append(b, g.mix(p.place))
 		if p.small {
@@ -78,8 +97,8 @@ func (g *generator) planLoop(form Feature) *loopPlan {
 	case CounterLane:
 		p.inLane = true
 	}
-	trips, shape := g.plannedTrips(), g.pick(TestBare, TestOffset, TestConverted, TestTwoCounters)
-	for {
+	trips, shape := g.plannedTrips(), g.propose(TestBare, TestOffset, TestConverted, TestTwoCounters)
+	for chosen := g.traits.Features; ; g.traits.Features = chosen {
 		p.counter = g.planCounter(kind, trips)
 		p.postfix = p.stepPlace == StepInTest && p.by == shader.Number(kind, 1) && p.regular && g.coin()
 		p.test = loopTest{kind: kind}
@@ -98,6 +117,10 @@ func (g *generator) planLoop(form Feature) *loopPlan {
 	}
 	p.ordered = p.test.faces(p.counter)
 	p.rival = shape == TestTwoCounters && p.ordered && p.regular && p.small && kind != shader.KindUint
+	if !p.rival && p.test.offset == 0 && p.test.kind == kind {
+		shape = TestBare
+	}
+	g.use(shape)
 	p.canContinue = p.stepPlace != StepLast || form == FormFor
 	return p
 }
@@ -113,6 +136,7 @@ func (p *loopPlan) stepsBeforeTest() bool {
 func (g *generator) limits(p *loopPlan) (start, bound *shader.Expr) {
 	start, bound = shader.Literal(p.kind, p.start), shader.Literal(p.test.kind, p.test.bound)
 	if !p.ordered || !p.regular || !p.small {
+		g.use(LimitsConstant)
 		return start, bound
 	}
 	switch g.pick(LimitsConstant, BoundVaries, StartVaries) {
@@ -131,7 +155,7 @@ func (g *generator) declareCounter(p *loopPlan, start *shader.Expr, outlivesLoop
 	case p.inLane:
 		vector := g.local(name, g.constant(shader.Vector(p.kind, g.between(2, 4))))
 		p.place = shader.Swizzle(vector, uint8(g.src.IntN(vector.Type.Rows)))
-	case outlivesLoop && g.pick(CallInout, CallWithLoop, CallGlobal) == CallGlobal:
+	case outlivesLoop && g.maybe(WithGlobalCounter):
 		p.place = g.global(name, start.Type, shader.Global, shader.Literal(p.kind, 0))
 	case outlivesLoop:
 		p.place = g.local(name, shader.Literal(p.kind, 0))
@@ -163,7 +187,7 @@ func (g *generator) assemble(l *shader.Loop, p *loopPlan, bound, rivalStep *shad
 		last = shader.Block{g.step(p.counter, p.place)}
 	}
 	cond := g.compare(p.test.op, p.test.side(tested), bound)
-	if g.maybe(WithCompoundTest) && p.stepPlace != StepInTest {
+	if p.stepPlace != StepInTest && g.maybe(WithCompoundTest) {
 		cond = g.commuted(shader.OpAnd, cond, g.condition())
 	}
 	if p.form == FormFor && last != nil {

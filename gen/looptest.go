@@ -74,7 +74,7 @@ func (g *generator) planTest(c *counter, t *loopTest, trips int) bool {
 
 // nudged returns the value, or sometimes one that the counter steps over.
 func (g *generator) nudged(kind shader.Kind, value scalar.Bits) scalar.Bits {
-	if g.src.IntN(4) > 0 {
+	if g.src.IntN(4) > 0 || kind == shader.KindFloat && !isSmall(kind, value) {
 		return value
 	}
 	if kind == shader.KindFloat {

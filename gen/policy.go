@@ -11,6 +11,7 @@ const (
 	FormDoWhile
 	FormForever
 	FormRunOnce
+	FormEndless
 
 	CounterInt
 	CounterUint
@@ -116,6 +117,8 @@ const (
 	WithUniformArray
 	WithGuardedIndex
 	WithFallThrough
+	WithGlobalCounter
+	WithReturnedParameter
 
 	featureCount
 )
@@ -126,7 +129,7 @@ var features = [featureCount]struct {
 	weight int
 }{
 	FormFor: {"form: for", 60}, FormWhile: {"form: while", 14}, FormDoWhile: {"form: do-while", 12},
-	FormForever: {"form: while (true)", 12}, FormRunOnce: {"form: do-while (false)", 3},
+	FormForever: {"form: while (true)", 12}, FormRunOnce: {"form: do-while (false)", 3}, FormEndless: {"form: no jump at all", 1},
 
 	CounterInt: {"counter: int", 66}, CounterUint: {"counter: uint", 12},
 	CounterFloat: {"counter: float", 16}, CounterLane: {"counter: vector lane", 6},
@@ -152,7 +155,7 @@ var features = [featureCount]struct {
 	TestConverted: {"test: conversion", 5}, TestTwoCounters: {"test: two counters", 5},
 
 	StmtWork: {"statement: work", 34}, StmtExit: {"statement: exit", 42}, StmtIf: {"statement: if", 8},
-	StmtLoop: {"statement: inner loop", 8}, StmtSwitch: {"statement: switch", 4}, StmtCall: {"statement: call", 4},
+	StmtLoop: {"statement: inner loop", 9}, StmtSwitch: {"statement: switch", 4}, StmtCall: {"statement: call", 4},
 
 	JumpBreak: {"jump: break", 76}, JumpContinue: {"jump: continue", 14}, JumpReturn: {"jump: return", 8}, JumpDiscard: {"jump: discard", 2},
 
@@ -175,6 +178,7 @@ var features = [featureCount]struct {
 	WithLoopUnderIf: {"loop under an if", 10}, WithAnotherLoop: {"loop after a loop", 36},
 	WithUnknownChecksum: {"checksum starts from an input", 30}, WithUniformArray: {"uniform array", 25},
 	WithGuardedIndex: {"guarded index", 30}, WithFallThrough: {"switch falls through", 30},
+	WithGlobalCounter: {"global counter", 20}, WithReturnedParameter: {"loop in a function with out or inout", 40},
 }
 
 func (f Feature) String() string { return features[f].name }

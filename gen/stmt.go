@@ -33,7 +33,11 @@ func (g *generator) statement(b shader.Block) shader.Block {
 	if g.ifDepth >= g.MaxIfDepth {
 		return g.work(b)
 	}
-	switch g.pick(StmtWork, StmtExit, StmtIf, StmtLoop, StmtSwitch, StmtCall) {
+	options := []Feature{StmtWork, StmtExit, StmtIf, StmtSwitch, StmtCall, StmtLoop}
+	if !g.hasRoomForLoop() || g.depth >= g.MaxLoopDepth || g.plannedSoFar() >= MaxTrips/16 {
+		options = options[:len(options)-1]
+	}
+	switch g.pick(options...) {
 	case StmtExit:
 		return append(b, g.exit(g.jumpKind()))
 	case StmtIf:
@@ -41,9 +45,7 @@ func (g *generator) statement(b shader.Block) shader.Block {
 		defer func() { g.ifDepth-- }()
 		return append(b, g.guarded(g.condition(), g.statement(nil)))
 	case StmtLoop:
-		if g.loops < g.MaxLoops && len(g.counters) < g.MaxLoopDepth && g.plannedSoFar() < MaxTrips/16 {
-			return g.loop(b)
-		}
+		return g.loop(b)
 	case StmtSwitch:
 		return append(b, g.switchStmt())
 	case StmtCall:
@@ -63,20 +65,14 @@ func (g *generator) plannedSoFar() int {
 
 func (g *generator) jumpKind() shader.JumpKind {
 	canContinue := len(g.counters) == 0 || g.counters[len(g.counters)-1].canContinue
-	switch g.pick(JumpBreak, JumpContinue, JumpReturn, JumpDiscard) {
-	case JumpContinue:
-		if canContinue {
-			return shader.Continue
-		}
-	case JumpReturn:
-		return shader.Return
-	case JumpDiscard:
-		return shader.Discard
+	kind := g.propose(JumpBreak, JumpContinue, JumpReturn, JumpDiscard)
+	if kind == JumpBreak && g.inSwitch && g.coin() { // There a break is no exit.
+		kind = JumpContinue
 	}
-	if g.inSwitch && canContinue && g.coin() {
-		return shader.Continue
+	if kind == JumpContinue && !canContinue {
+		kind = JumpBreak
 	}
-	return shader.Break
+	return shader.JumpKind(g.use(kind)-JumpBreak) + shader.Break
 }
 
 // exit returns a jump under one or more ifs, with work between them.

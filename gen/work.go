@@ -9,7 +9,12 @@ import (
 
 // work appends statements that change the function's state and do not jump.
 func (g *generator) work(b shader.Block) shader.Block {
-	switch g.pick(WorkChecksum, WorkInt, WorkFloat, WorkCarry, WorkLocal, WorkArray, WorkVector, WorkStruct, WorkRegister, WorkMoveCounter) {
+	kind := g.propose(WorkChecksum, WorkInt, WorkFloat, WorkCarry, WorkLocal, WorkArray, WorkVector, WorkStruct, WorkRegister, WorkMoveCounter)
+	c, movable := g.someCounter(), g.movableCounter()
+	if kind == WorkArray && (c == nil || c.kind == shader.KindFloat) || kind == WorkMoveCounter && movable == nil {
+		kind = WorkChecksum
+	}
+	switch g.use(kind) {
 	case WorkInt:
 		return append(b, g.intWork())
 	case WorkFloat:
@@ -20,9 +25,7 @@ func (g *generator) work(b shader.Block) shader.Block {
 		v := g.shader.NewVar(g.fresh("tmp"), shader.Int, shader.Local)
 		return append(b, &shader.Decl{Var: v, Init: shader.New(shader.OpMul, g.intValue(), g.intValue())}, g.mix(v.Ref()))
 	case WorkArray:
-		if c := g.someCounter(); c != nil && c.kind != shader.KindFloat {
-			return append(b, g.arrayWork(c))
-		}
+		return append(b, g.arrayWork(c))
 	case WorkVector:
 		v := g.state(&g.vector, "v", shader.Vector(shader.KindInt, 4))
 		n := g.between(1, 4)
@@ -32,9 +35,7 @@ func (g *generator) work(b shader.Block) shader.Block {
 	case WorkRegister:
 		return append(b, g.registerWork())
 	case WorkMoveCounter:
-		if place := g.movableCounter(); place != nil {
-			return append(b, shader.Assign(place, g.moved(place, place)))
-		}
+		return append(b, shader.Assign(movable, g.moved(movable, movable)))
 	}
 	return append(b, g.mix(g.intValue()))
 }

@@ -18,6 +18,25 @@ func (e *Expr) MapArgs(f func(*Expr) *Expr) *Expr {
 	return e.WithArgs(args...)
 }
 
+// MapBlocks returns s with f applied to each of its arms, cases or its loop body.
+func MapBlocks(s Stmt, f func(Block) Block) Stmt {
+	switch s := s.(type) {
+	case *If:
+		return &If{s.Pos, s.Cond, f(s.Then), f(s.Else)}
+	case *Loop:
+		mapped := *s
+		mapped.Body = f(s.Body)
+		return &mapped
+	case *Switch:
+		mapped := &Switch{s.Pos, s.Value, slices.Clone(s.Cases)}
+		for i, c := range s.Cases {
+			mapped.Cases[i].Body = f(c.Body)
+		}
+		return mapped
+	}
+	return s
+}
+
 // Rewriter derives a tree from another, sharing all that it leaves alone. Each
 // hook may be nil. Hooks see nodes in source order, each before its children.
 type Rewriter struct {

@@ -12,6 +12,7 @@ type CountKind uint8
 const (
 	Unknown CountKind = iota
 	Exact             // it fires after Trips full trips, and not before
+	AtMost            // it fires after Trips full trips, if not before
 	Beyond            // it does not fire in the first Horizon trips
 )
 
@@ -24,12 +25,15 @@ type Count struct {
 	Trips int
 }
 
+// Fires reports whether the terminator is sure to have fired after Trips trips.
+func (c Count) Fires() bool { return c.Kind == Exact || c.Kind == AtMost }
+
 // countTrips evaluates the exit's condition trip by trip. Unlike a closed form,
 // this cannot go wrong over wrapping, rounding or the direction of a step.
 func countTrips(l *Loop, t *Terminator) Count {
 	counters, ok := l.CountersIn(t.Exit, nil)
 	if !ok {
-		return Count{}
+		return l.upperBound(t)
 	}
 	return FirstFiring(t, counters)
 }

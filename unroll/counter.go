@@ -35,10 +35,10 @@ func (l *Loop) Counter(place *shader.Expr) (Counter, bool) {
 	c, steps := Counter{Place: place, Start: start[0]}, 0
 	for at := range l.Body {
 		for _, s := range l.onFullTrip(at) {
-			if !l.writes(s, v, lanes[0]) {
+			if !l.writes(s, place) {
 				continue
 			}
-			if steps++; steps > 1 || !c.readStep(s) {
+			if steps++; steps > 1 || !l.readStep(&c, s) {
 				return Counter{}, false
 			}
 			c.At = at
@@ -58,19 +58,39 @@ func (l *Loop) onFullTrip(at int) shader.Block {
 	return l.Body[at : at+1]
 }
 
-func (l *Loop) writes(s shader.Stmt, v *shader.Var, lane uint8) bool {
+func (l *Loop) writes(s shader.Stmt, place *shader.Expr) bool {
+	v, lanes := lanesOf(place)
+	if e, ok := s.(*shader.Expr); ok && isSimpleStore(e) { // By far the commonest case, made quick.
+		return overlaps(e.Args[0], v, lanes[0])
+	}
 	found := false
-	l.f.effects.StmtWrites(s, func(place *shader.Expr) {
-		if place.Root() == v {
-			_, lanes := lanesOf(place)
-			found = found || lanes == nil || slices.Contains(lanes, lane)
-		}
-	})
+	l.f.steps.Writes(l.f.effects, s, func(written *shader.Expr) { found = found || overlaps(written, v, lanes[0]) })
 	return found
 }
 
-// readStep fills in the step from "i++", "i op= 2", "i = i op 2" or "i = 2 + i".
-func (c *Counter) readStep(s shader.Stmt) bool {
+func overlaps(place *shader.Expr, v *shader.Var, lane uint8) bool {
+	if place.Root() != v {
+		return false
+	}
+	_, lanes := lanesOf(place)
+	return lanes == nil || slices.Contains(lanes, lane)
+}
+
+// readArm fills in the step from a block that must have exactly one.
+func (l *Loop) readArm(c *Counter, arm shader.Block) bool {
+	steps := slices.DeleteFunc(slices.Clone(arm), func(s shader.Stmt) bool { return !l.writes(s, c.Place) })
+	return len(steps) == 1 && l.readStep(c, steps[0])
+}
+
+func sameStep(_ *Loop, then, otherwise Counter) bool { return then == otherwise }
+
+// readStep fills in the step from "i++", "i op= 2", "i = i op 2" or "i = 2 + i",
+// or from an if that has the same step in both arms.
+func (l *Loop) readStep(c *Counter, s shader.Stmt) bool {
+	if branch, ok := s.(*shader.If); ok {
+		otherwise := *c
+		return !branch.Cond.Impure && l.readArm(c, branch.Then) && l.readArm(&otherwise, branch.Else) && l.f.steps.SameStep(l, *c, otherwise)
+	}
 	e, ok := s.(*shader.Expr)
 	if !ok || !isSimpleStore(e) || !e.Args[0].Same(c.Place) {
 		return false

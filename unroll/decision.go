@@ -2,6 +2,7 @@ package unroll
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
@@ -41,6 +42,11 @@ func (d Decision) String() string {
 }
 
 func left(why string) (shader.Block, Decision) { return nil, Decision{Outcome: Left, Why: why} }
+
+// wasRewritten reports whether l is already what became of a source loop.
+func (f *folder) wasRewritten(l *shader.Loop) bool {
+	return slices.ContainsFunc(f.decisions, func(d Decision) bool { return d.Loop.Number == l.Number && d.Outcome >= Rewritten })
+}
 
 // decide records d for the source of l. An inner loop is seen again in each
 // copy of the outer one, where more may be known, so the furthest outcome counts.

@@ -38,7 +38,7 @@ func newFolder(steps *Steps, s *shader.Shader) *folder {
 
 func (f *folder) function(fn *shader.Func) *shader.Func {
 	defer f.undo(f.mark())
-	body := f.block(make(shader.Block, 0, 2*len(fn.Body)), fn.Body)
+	body := f.block(make(shader.Block, 0, 2*len(fn.Body)), f.withoutLoopReturns(fn))
 	if fn.Result != shader.Void && body.CountJumps(shader.Return) == 0 {
 		// Every return was dead code, but GLSL wants one.
 		zero := shader.Constant(fn.Result, make([]scalar.Bits, fn.Result.Size))

@@ -148,7 +148,7 @@ func (f *folder) evaluated(e *shader.Expr) *shader.Expr {
 
 // scalarOp returns the result as a literal, or nil if it is undefined or has no spelling.
 func (f *folder) scalarOp(op scalar.Op, t *shader.Type, a, b scalar.Bits) *shader.Expr {
-	value, defined := scalar.Eval(op, a, b)
+	value, defined := f.steps.Evaluate(op, a, b)
 	if !defined || t == shader.Float && !value.IsFinite() {
 		return nil
 	}
@@ -172,8 +172,31 @@ func (f *folder) scalarExpr(e *shader.Expr) *shader.Expr {
 		return e
 	case last == 0:
 		return e.WithArgs(a)
+	case a.Op == shader.OpLiteral || b.Op == shader.OpLiteral:
+		return f.steps.Simplify(e.WithArgs(a, b))
 	}
 	return e.WithArgs(a, b)
+}
+
+// withoutIdentity drops an operand that changes nothing. For floats that is 1
+// in a product and -0 in a sum: adding +0 would turn -0 into +0.
+func withoutIdentity(e *shader.Expr) *shader.Expr {
+	var identity scalar.Bits
+	switch e.Scalar {
+	case scalar.IAdd, scalar.Or, scalar.Xor:
+	case scalar.FAdd:
+		identity = scalar.NegativeZero
+	case scalar.IMul, scalar.FMul:
+		identity = shader.Number(e.Type.Kind, 1)
+	default:
+		return e
+	}
+	for i, arg := range e.Args {
+		if arg.Op == shader.OpLiteral && arg.Bits == identity {
+			return e.Args[1-i]
+		}
+	}
+	return e
 }
 
 // conditional folds the operators whose first operand decides what else is evaluated.

@@ -6,30 +6,6 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
-func unrollLoop(l *Loop) (shader.Block, Decision) {
-	switch {
-	case len(l.Terminators) == 0:
-		return left("it has no terminator")
-	case l.Limit == nil && !slices.ContainsFunc(l.Terminators, func(t Terminator) bool { return t.Count.Kind == Beyond }):
-		return left("no terminator has a trip count that is known")
-	case l.Limit == nil || l.Limit.Count.Trips > MaxTrips:
-		return left("it takes more than 32 trips")
-	case !l.afford(l.Limit.Count.Trips):
-		return left("the copies would be too large")
-	}
-	return l.unrollFully()
-}
-
-// afford reports whether there is room for so many copies, and takes it.
-func (l *Loop) afford(copies int) bool {
-	cost := copies * size(l.Body)
-	if cost > MaxLoopSize || l.f.growth+cost > maxGrowth {
-		return false
-	}
-	l.f.growth += cost
-	return true
-}
-
 // unrollFully writes out the full trips, and the last one as far as the limiting
 // terminator. With one terminator that is all:
 //
@@ -42,8 +18,8 @@ func (l *Loop) afford(copies int) bool {
 // With more, or with a nested break, a flag skips the later trips.
 func (l *Loop) unrollFully() (shader.Block, Decision) {
 	limit := l.Limit
-	full := l.withoutCountedExits(len(l.Body), limit.Count.Trips-1)
-	last := append(l.withoutCountedExits(limit.At, limit.Count.Trips), limit.Leave...)
+	full := l.withoutCountedExits(len(l.Body))
+	last := append(l.withoutCountedExits(limit.At), limit.Leave...)
 	trips := append(slices.Repeat([]shader.Block{full}, limit.Count.Trips), last)
 
 	decision := Decision{Outcome: Unrolled, Trips: limit.Count.Trips, Why: "one terminator"}
@@ -57,6 +33,8 @@ func (l *Loop) unrollFully() (shader.Block, Decision) {
 		}
 	})
 	switch {
+	case limit.Count.Kind == AtMost:
+		decision.Why = "that is an upper bound, so each trip keeps the test"
 	case nested:
 		decision.Why = "a nested break sets a flag that skips the later trips"
 	case others > 1:
@@ -68,15 +46,19 @@ func (l *Loop) unrollFully() (shader.Block, Decision) {
 }
 
 // withoutCountedExits returns the first n statements of the body, less the
-// terminators that are known to stay on every trip up to lastTrip.
-func (l *Loop) withoutCountedExits(n, lastTrip int) shader.Block {
+// terminators whose counts are known. Up to the limit, none of those fires.
+func (l *Loop) withoutCountedExits(n int) shader.Block {
 	out := make(shader.Block, 0, n+2)
 	next := 0
 	for i := range l.Terminators {
 		t := &l.Terminators[i]
-		if t.At < n && (t.Count.Kind == Beyond || t.Count.Kind == Exact && t.Count.Trips > lastTrip) {
-			out = append(append(out, l.Body[next:t.At]...), t.Stay...)
-			next = t.At + 1
+		if t.At >= n || t.Count.Kind != Exact && t.Count.Kind != Beyond {
+			continue
+		}
+		if out, next = append(out, l.Body[next:t.At]...), t.At+1; t == l.Limit {
+			out = append(out, t.Stay...)
+		} else {
+			out = append(out, l.f.steps.DeadExit(t)...)
 		}
 	}
 	return append(out, l.Body[next:n]...)
@@ -88,7 +70,7 @@ func (l *Loop) copies(trips []shader.Block) []shader.Block {
 	l.f.copying++
 	defer func() { l.f.copying-- }()
 	for i, trip := range trips {
-		if trips[i] = l.f.inner(trip); trips[i].AlwaysJumps() {
+		if trips[i] = l.f.steps.Copy(l, i, trip); trips[i].AlwaysJumps() {
 			return trips[:i+1]
 		}
 	}

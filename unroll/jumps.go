@@ -92,7 +92,7 @@ func tidyIf(pos shader.Pos, cond *shader.Expr, then, otherwise shader.Block) *sh
 }
 
 // inSwitch turns each continue into the flag and a break out of every switch around it.
-func (r *jumpRemover) inSwitch(s *shader.Switch) *shader.Switch {
+func (r *jumpRemover) inSwitch(s *shader.Switch) shader.Stmt {
 	leave := &shader.Jump{Kind: shader.Break}
 	rewriter := shader.Rewriter{Stmt: func(stmt shader.Stmt) (shader.Block, bool) {
 		if !r.holdsJump(stmt) {
@@ -100,15 +100,15 @@ func (r *jumpRemover) inSwitch(s *shader.Switch) *shader.Switch {
 		}
 		switch stmt := stmt.(type) {
 		case *shader.Jump:
-			return shader.Block{r.setFlag(), leave}, true
+			return r.f.steps.LeaveSwitch(r.setFlag()), true
 		case *shader.Switch:
 			return shader.Block{r.inSwitch(stmt), &shader.If{Cond: r.jumped(), Then: shader.Block{leave}}}, true
 		}
 		return nil, false
 	}}
-	out := &shader.Switch{Pos: s.Pos, Value: s.Value, Cases: slices.Clone(s.Cases)}
-	for i, c := range s.Cases {
-		out.Cases[i].Body = rewriter.RewriteBlock(c.Body)
-	}
-	return out
+	return shader.MapBlocks(s, rewriter.RewriteBlock)
+}
+
+func leaveSwitch(setFlag shader.Stmt) shader.Block {
+	return shader.Block{setFlag, &shader.Jump{Kind: shader.Break}}
 }

@@ -25,6 +25,11 @@ type Loop struct {
 // Shader returns the shader that is being unrolled.
 func (l *Loop) Shader() *shader.Shader { return l.f.source }
 
+// NewVar makes a local variable, which the caller must declare.
+func (l *Loop) NewVar(name string, t *shader.Type) *shader.Var {
+	return l.f.out.NewVar(name, t, shader.Local)
+}
+
 func (f *folder) loop(out shader.Block, s *shader.Loop) shader.Block {
 	start := len(out)
 	if s.Init != nil {
@@ -32,6 +37,9 @@ func (f *folder) loop(out shader.Block, s *shader.Loop) shader.Block {
 	}
 	l := f.analyse(s)
 	replacement, decision := f.steps.Unroll(l)
+	if decision.Outcome == Left && l.folded.Body.CountJumps(shader.Continue) > 0 {
+		replacement, decision = shader.Block{l.Rolled(l.Body)}, Decision{Outcome: Rewritten, Why: "continue became ifs, but " + decision.Why}
+	}
 	f.decide(s, decision)
 	if decision.Outcome != Unrolled {
 		f.forgetWrites(l.folded)
@@ -64,7 +72,7 @@ func (f *folder) analyse(s *shader.Loop) *Loop {
 	folded.Step = f.value(s.Step)
 	f.undo(entry)
 
-	l := &Loop{Source: s, Body: f.normalForm(folded), folded: folded, f: f}
+	l := &Loop{Source: s, Body: f.steps.NormalForm(f.partsOf(folded)), folded: folded, f: f}
 	l.Breaks = l.Body.CountJumps(shader.Break)
 	for i, stmt := range l.Body {
 		if t, ok := f.steps.Terminator(stmt); ok {
@@ -92,6 +100,15 @@ func (l *Loop) Ignoring(vars []*shader.Var) *Loop {
 // Rolled returns the loop that repeats body until it breaks.
 func (l *Loop) Rolled(body shader.Block) *shader.Loop {
 	return &shader.Loop{Pos: l.Source.Pos, Number: l.Source.Number, Form: shader.While, Cond: shader.BoolLiteral(true), Body: body}
+}
+
+// foldedLoop returns the loop that repeats a copy of body, without analysing it again.
+func (l *Loop) foldedLoop(body shader.Block) *shader.Loop {
+	l.f.forgetWrites(l.folded)
+	defer l.f.undo(l.f.mark())
+	l.f.copying++
+	defer func() { l.f.copying-- }()
+	return l.Rolled(l.f.inner(body))
 }
 
 // size counts the statements of b, at any depth.

@@ -2,23 +2,33 @@ package unroll
 
 import "github.com/unrollfuzz/unrollfuzz/shader"
 
-// normalForm returns the body that, repeated until it breaks, does what l does.
+// Parts is a folded loop, taken apart.
+type Parts struct {
+	Form             shader.LoopForm
+	Test, Body, Step shader.Block
+
+	loop *shader.Loop
+	f    *folder
+}
+
+func (f *folder) partsOf(l *shader.Loop) Parts {
+	p := Parts{Form: l.Form, Body: l.Body, Step: appendSequence(nil, l.Step), loop: l, f: f}
+	if l.Cond != nil {
+		p.Test = f.steps.ExitUnless(l.Pos, l.Cond)
+	}
+	return p
+}
+
+// normalForm returns the body that, repeated until it breaks, does what the loop does.
 //
 //	for (; c; step) { body }    if (!c) break; body; step
 //	do { body } while (c);      body; if (!c) break;
-func (f *folder) normalForm(l *shader.Loop) shader.Block {
-	var test shader.Block
-	if l.Cond != nil {
-		test = exitUnless(l.Pos, l.Cond)
+func normalForm(p Parts) shader.Block {
+	body := p.f.withoutJumps(p.loop, p.Body, shader.Continue)
+	if p.Form == shader.DoWhile {
+		return concat(body, p.Test)
 	}
-	body := l.Body
-	if body.CountJumps(shader.Continue) > 0 {
-		body = f.withoutJumps(l, body, shader.Continue)
-	}
-	if l.Form == shader.DoWhile {
-		return concat(body, test)
-	}
-	return appendSequence(concat(test, body), l.Step)
+	return concat(p.Test, body, p.Step)
 }
 
 // appendSequence appends "a, b" as two statements, so that each can step a counter.

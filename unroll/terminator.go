@@ -33,7 +33,7 @@ func asTerminator(s shader.Stmt) (Terminator, bool) {
 func earliestTerminator(l *Loop) *Terminator {
 	var limit *Terminator
 	for i := range l.Terminators {
-		if t := &l.Terminators[i]; t.Count.Kind == Exact && (limit == nil || t.Count.Trips < limit.Count.Trips) {
+		if t := &l.Terminators[i]; t.Count.Fires() && (limit == nil || t.Count.Trips < limit.Count.Trips) {
 			limit = t
 		}
 	}

@@ -18,7 +18,7 @@ func unrolled(t *testing.T, code string) (text, decision string) {
 	if err := shader.Check(s); err != nil {
 		t.Fatalf("%s: %v", code, err)
 	}
-	return strings.TrimPrefix(shadertest.Body(s), "int a = n; "), decisions[0].String()
+	return strings.Replace(shadertest.Body(s), "int a = n; ", "", 1), decisions[0].String()
 }
 
 func TestUnrolling(t *testing.T) {
@@ -36,7 +36,18 @@ func TestUnrolling(t *testing.T) {
 		{"int i = 0; while (i++ < 1) a += i;", "int i = 0; i = 1; a += 1; i = 2;", "1 trip"},
 		{"do { int b = a; a += b; } while (false);", "int b = a; a += b;", "1 trip"},
 		{"for (float f = -0.0; f < 1.0; f++) gl_FragColor = vec4(x * f, x + f, f * -1.0, f != -f);",
-			"float f = -0.0; gl_FragColor = vec4(x * -0.0, x + -0.0, 0.0, false); f = 1.0;", "1 trip"},
+			"float f = -0.0; gl_FragColor = vec4(x * -0.0, x, 0.0, false); f = 1.0;", "1 trip"},
+		{"for (float f = 0.0; f < 1.0; f++) gl_FragColor = vec4(x * f, x + f, f != -f, x * (f + 1.0));",
+			"float f = 0.0; gl_FragColor = vec4(x * 0.0, x + 0.0, false, x); f = 1.0;", "1 trip"},
+		{"for (int i = 0; i < min(m, 1); i++) a++;", "int i = 0; if (0 < min(m, 1)) { a++; i = 1; }", "upper bound"},
+		{"for (int i = 0; i < 1; i++) { if (p) return; a++; } a--;",
+			"bool main_returned = false; int i = 0; if (p) { main_returned = true; } else { a++; i = 1; } if (main_returned) return; a--;", "two terminators"},
+		{"for (int i = 0; i <= 40; i++) a++;",
+			"int i = 0; while (true) { if (i > 1) break; a++; i++; } while (true) { if (i > 40) break; a++; i++; a++; i++; a++; i++; }", "3 trips at a time"},
+		{"int b[1]; for (int i = 0; i < m; i++) b[i] = 1;",
+			"int b[1]; int i = 0; if (0 < m) { b[0] = 1; i = 1; while (true) { if (i >= m) break; b[i] = 1; i++; } }", "guessed"},
+		{"for (int i = 0; i < m; i++) if (i > 0) a++;",
+			"int i = 0; if (0 < m) { i = 1; while (true) { if (i >= m) break; if (i > 0) a++; i++; } }", "peeled"},
 		{"int b[1]; for (int i = 1; i < 2; i++) if (p) b[i] = 0;", "int b[1]; int i = 1; if (p) b[i] = 0; i = 2;", "1 trip"},
 	} {
 		if text, decision := unrolled(t, c[0]); text != c[1] || !strings.Contains(decision, c[2]) {

@@ -17,6 +17,8 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/gen"
 	"github.com/unrollfuzz/unrollfuzz/internal/campaign"
+	"github.com/unrollfuzz/unrollfuzz/internal/judge"
+	"github.com/unrollfuzz/unrollfuzz/internal/load"
 	"github.com/unrollfuzz/unrollfuzz/internal/report"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/shader"
@@ -44,6 +46,8 @@ func fuzzCommand() *cli.Command {
 			&cli.StringFlag{Name: "shard", Usage: "run only part `I/N` of the cases"},
 			corpusFlag(),
 			&cli.BoolFlag{Name: "no-reduce", Usage: "keep failures as they were found"},
+			&cli.StringFlag{Name: "from", Usage: "mutate and splice the shaders and findings in this `DIR`"},
+			&cli.BoolFlag{Name: "stats", Usage: "show the spread of loop features and trip counts"},
 			jsonFlag(),
 		), policyFlags()...),
 	}
@@ -54,6 +58,7 @@ type runResult struct {
 	Target string `json:"target"`
 	Seed   uint64 `json:"seed"`
 	campaign.Summary
+	Stats *report.Spread `json:"stats,omitempty"`
 }
 
 func fuzz(c *cli.Context) error {
@@ -83,9 +88,16 @@ func fuzz(c *cli.Context) error {
 	summary, err := run.Run(c.Context)
 	stopDisplay()
 
+	result := runResult{Target: c.String("target"), Seed: config.Seed, Summary: summary}
+	if config.Stats != nil {
+		result.Stats = report.SpreadOf(config.Stats)
+	}
 	if c.Bool("json") {
-		err = errors.Join(err, printJSON(runResult{c.String("target"), config.Seed, summary}))
+		err = errors.Join(err, printJSON(result))
 	} else {
+		if result.Stats != nil {
+			fmt.Println(result.Stats)
+		}
 		err = errors.Join(err, printSummary(config.Store, summary))
 	}
 	switch {
@@ -129,12 +141,36 @@ func fuzzConfig(c *cli.Context) (campaign.Config, error) {
 	case config.Time == 0 && config.Cases == 0:
 		config.Time = defaultFuzzTime
 	}
-	if !c.IsSet("shard") {
-		return config, nil
+	if c.Bool("stats") {
+		config.Stats = &gen.Stats{}
 	}
 	var err error
-	config.Shard, err = parseShard(c.String("shard"))
+	if c.IsSet("shard") {
+		config.Shard, err = parseShard(c.String("shard"))
+	}
+	if err == nil && c.IsSet("from") {
+		config.Seeds, err = seedsIn(c.String("from"))
+	}
 	return config, err
+}
+
+func seedsIn(dir string) ([]*shader.Shader, error) {
+	files, passedOver, err := load.Dir(dir)
+	for _, problem := range passedOver {
+		fmt.Fprintln(os.Stderr, "unrollfuzz: passed over:", problem)
+	}
+	var seeds []*shader.Shader
+	for _, file := range files {
+		for _, s := range file.Test.Stages {
+			if len(s.Loops()) > 0 || len(file.Test.Stages) == 1 {
+				seeds = append(seeds, judge.Observable(s)...)
+			}
+		}
+	}
+	if err == nil && len(seeds) == 0 {
+		err = fmt.Errorf("%s holds no shader to start from", dir)
+	}
+	return seeds, err
 }
 
 // parseShard takes N/N for 0/N, so that shards may be counted from 0 or from 1.

@@ -21,7 +21,11 @@ import (
 type Config struct {
 	Open func(context.Context) (target.Target, error)
 	// Stages are taken in turn. If there are none, all of the target's are.
-	Stages      []shader.Stage
+	Stages []shader.Stage
+	// Seeds, if there are any, are mutated in place of generating from nothing.
+	Seeds []*shader.Shader
+	// Stats, if not nil, gets the spread of the loops when the run ends.
+	Stats       *gen.Stats
 	Policy      gen.Policy
 	Seed        uint64
 	Cases       int // over all shards
@@ -108,13 +112,10 @@ func (c *Campaign) work(ctx, generating context.Context) error {
 		return unlessEnded(ctx, err)
 	}
 	defer t.Close()
-	w := NewWorker(t, &c.Store, c.Policy)
-	w.NoReduce, w.Hurry.Each = c.NoReduce, longestMinimising
-	if end, ok := generating.Deadline(); ok {
-		w.Hurry.Deadline = end.Add(overtime)
-	}
+	w := c.newWorker(generating, t)
+	defer c.addStats(w)
 	chunk := chunkSize
-	if w.info.Pack > 0 {
+	if !w.info.Exact {
 		chunk = 1
 	}
 	for {
@@ -135,6 +136,32 @@ func (c *Campaign) work(ctx, generating context.Context) error {
 				done = stretch{from: done.to, to: done.to}
 			}
 		}
+	}
+}
+
+func (c *Campaign) newWorker(generating context.Context, t target.Target) *Worker {
+	w := NewWorker(t, &c.Store, c.Policy)
+	w.NoReduce, w.Hurry.Each = c.NoReduce, longestMinimising
+	if end, ok := generating.Deadline(); ok {
+		w.Hurry.Deadline = end.Add(overtime)
+	}
+	if w.Seeds = c.Seeds; len(c.Seeds) > 0 { // A user's shader may need its own outputs and textures.
+		w.info.Pack, w.info.Stages = 0, []shader.Stage{shader.Fragment}
+	}
+	if c.Cases == 0 { // With a number of cases, each must depend on its seed and number alone.
+		w.Steering = &gen.Steering{}
+	}
+	if c.Stats != nil {
+		w.Stats = &gen.Stats{}
+	}
+	return w
+}
+
+func (c *Campaign) addStats(w *Worker) {
+	if c.Stats != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.Stats.Merge(w.Stats)
 	}
 }
 

@@ -18,18 +18,21 @@ import (
 type Worker struct {
 	judge.Triage
 	Policy gen.Policy
-	info   target.Info
+	// Seeds, if there are any, are mutated in place of generating from nothing.
+	Seeds []*shader.Shader
+	// Steering and Stats may be nil.
+	Steering *gen.Steering
+	Stats    *gen.Stats
+	info     target.Info
 }
 
 // NewWorker returns a worker that keeps its findings in store.
 func NewWorker(t target.Target, store *corpus.Store, policy gen.Policy) *Worker {
 	info := t.Info()
 	policy.Portable = !info.Exact
-	return &Worker{judge.Triage{Judge: judge.Judge{Target: t, MaxTrips: MaxTrips(info)}, Store: store}, policy, info}
+	maxTrips := gen.MaxTrips * max(info.Pack, 1)
+	return &Worker{Triage: judge.Triage{Judge: judge.Judge{Target: t, MaxTrips: maxTrips}, Store: store}, Policy: policy, info: info}
 }
-
-// MaxTrips is the iteration limit for what a campaign sends to a target.
-func MaxTrips(info target.Info) int { return gen.MaxTrips * max(info.Pack, 1) }
 
 // Batch is the cases of one shader.
 type Batch struct {
@@ -67,19 +70,14 @@ func (w *Worker) Try(ctx context.Context, b Batch, totals *Totals) (*judge.Inves
 
 // generate returns a suspect with no Test if no case can be judged.
 func (w *Worker) generate(b Batch) (s judge.Suspect, made Totals) {
-	policy := &w.Policy
-	if b.Stage != shader.Fragment {
-		other := w.Policy
-		other.Weights[gen.JumpDiscard], policy = 0, &other
-	}
 	var packed []pack.Case
 	for _, src := range b.Sources {
-		c, err := gen.New(src, policy)
+		c, err := w.newCase(src, b.Stage)
 		if made.Cases++; err != nil {
 			made.Discarded++
 			continue
 		}
-		if made.Loops += c.Loops; w.info.Pack == 0 {
+		if made.Loops += len(c.Loops); w.info.Pack == 0 {
 			return judge.Suspect{Test: c.Test}, made
 		}
 		packed = append(packed, pack.NewCase(c.Test, src, interp.Options{MaxTrips: gen.MaxTrips, Portable: true}))
@@ -89,4 +87,30 @@ func (w *Worker) generate(b Batch) (s judge.Suspect, made Totals) {
 		s.Test, _ = s.Pack.Test(w.Reference())
 	}
 	return s, made
+}
+
+func (w *Worker) newCase(src gen.Source, stage shader.Stage) (gen.Case, error) {
+	policy := w.Policy
+	if stage != shader.Fragment {
+		policy.Weights[gen.JumpDiscard] = 0
+	}
+	if len(w.Seeds) > 0 {
+		return gen.Mutate(src, &policy, w.Seeds)
+	}
+	if w.Steering != nil {
+		w.Steering.Steer(&policy, src)
+	}
+	c, err := gen.New(src, &policy)
+	if err != nil {
+		return c, err
+	}
+	for _, l := range c.Loops {
+		if w.Steering != nil {
+			w.Steering.Observe(l)
+		}
+		if w.Stats != nil {
+			w.Stats.Add(l)
+		}
+	}
+	return c, nil
 }

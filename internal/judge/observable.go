@@ -7,17 +7,27 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
-// observable returns variants of a fragment shader that a Test can feed and
-// read: every input is a uniform, and there is one variant for each output that
-// the shader writes, which goes to the surface.
-func observable(s *shader.Shader) []*shader.Shader {
+// Observable returns fragment shaders with the code of s that a Test can feed and
+// read: every input is a uniform, and there is one for each output that s
+// writes, which goes to the surface.
+func Observable(s *shader.Shader) []*shader.Shader {
+	wasFragment := s.Stage == shader.Fragment
 	s = s.Redeclare(func(v *shader.Var) bool {
-		wasInput := v.Storage == shader.In
-		v.Name, v.Storage, v.Flat, v.Layout = ordinaryName(s, v.Name), shader.Uniform, false, nil
-		return wasInput
+		switch v.Storage {
+		case shader.In:
+			v.Name, v.Storage, v.Flat, v.Layout = ordinaryName(s, v.Name), shader.Uniform, false, nil
+		case shader.Buffer:
+			v.Storage, v.Layout = shader.Out, nil
+		default:
+			return false
+		}
+		return true
 	})
+	if !wasFragment {
+		s.Stage, s.Extensions = shader.Fragment, nil
+	}
 	outputs := writtenOutputs(s)
-	if len(outputs) == 0 || len(outputs) == 1 && outputs[0].Var == s.Color() && fitsSurface(outputs[0].Type) {
+	if wasFragment && (len(outputs) == 0 || len(outputs) == 1 && outputs[0].Var == s.Color() && fitsSurface(outputs[0].Type)) {
 		return []*shader.Shader{s}
 	}
 	variants := make([]*shader.Shader, len(outputs))
@@ -40,6 +50,9 @@ func ordinaryName(s *shader.Shader, name string) string {
 	return name
 }
 
+// mostElements bounds the variants for one array of outputs.
+const mostElements = 16
+
 // writtenOutputs lists the outputs that s stores to, an array by its elements.
 func writtenOutputs(s *shader.Shader) []*shader.Expr {
 	var outputs []*shader.Expr
@@ -54,14 +67,17 @@ func writtenOutputs(s *shader.Shader) []*shader.Expr {
 			if !e.StoresTo(i) || v.Storage != shader.Out {
 				continue
 			}
-			if v.Type.Kind != shader.KindArray {
+			elem, n := v.Type.Indexed()
+			if v.Type.Cols == 1 {
 				add(v.Ref())
+			}
+			if v.Type.Cols == 1 || n == 0 || elem.Cols != 1 {
 				continue
 			}
 			for place.Op.IsAccess() && place.Args[0].Op != shader.OpVar {
 				place = place.Args[0]
 			}
-			for i := range v.Type.Len {
+			for i := range min(n, mostElements) {
 				if place.Op != shader.OpIndex || place.Args[1].Op != shader.OpLiteral || int(place.Args[1].Bits) == i {
 					add(shader.New(shader.OpIndex, v.Ref(), shader.IntLiteral(i)))
 				}
@@ -78,7 +94,7 @@ func showing(s *shader.Shader, n int) *shader.Shader {
 	name := ordinaryName(s, output.Root().Name)
 	out := s.Redeclare(func(v *shader.Var) bool {
 		wasOutput := v.Storage == shader.Out
-		v.Name, v.Storage, v.Layout = ordinaryName(s, v.Name), shader.Global, nil
+		v.Name, v.Storage, v.Flat, v.Layout = ordinaryName(s, v.Name), shader.Global, false, nil
 		return wasOutput
 	})
 	value := out.Global(name).Ref()
@@ -101,5 +117,6 @@ func showing(s *shader.Shader, n int) *shader.Shader {
 		return shader.Block{show(), stmt}, ok && jump.Kind == shader.Return
 	}}
 	out.SetMain(slices.Concat(r.RewriteBlock(out.Main().Body), shader.Block{show()}))
+	out.Version = max(out.Version, out.LowestVersion())
 	return out
 }

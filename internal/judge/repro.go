@@ -46,7 +46,7 @@ func Trials(t *shader.Test, o interp.Options) ([]Trial, error) {
 		}
 		return nil, err
 	}
-	for _, s := range observable(t.Stages[0]) {
+	for _, s := range Observable(t.Stages[0]) {
 		searched, coverage, err := interp.Search(s, interp.SearchOptions{Options: o, Rand: gen.Seeded(0, 0), Runs: searchRuns, Keep: searchKeep})
 		add(Trial{searched, coverage}, err)
 	}

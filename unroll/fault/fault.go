@@ -20,6 +20,15 @@ const (
 	Modelled Basis = "modelled" // inferred from a test or a guard, with no proof that it shipped
 )
 
+// The symptoms that several faults share.
+const (
+	wrongResult       = "wrong result"
+	wrongCount        = "wrong count"
+	wrongExit         = "wrong exit"
+	tooFewTrips       = "too few trips"
+	hangOrWrongResult = "hang or wrong result"
+)
+
 // Fault is one mistake.
 type Fault struct {
 	Name      string `json:"name"`
@@ -34,7 +43,9 @@ type Fault struct {
 }
 
 // All returns the catalogue.
-func All() []Fault { return []Fault{mesa105670, mesa105670NIR} }
+func All() []Fault {
+	return slices.Concat([]Fault{mesa105670, mesa105670NIR}, terminatorFaults, countFaults, jumpFaults, partialFaults, foldingFaults)
+}
 
 // Steps returns the unroller with the named faults switched on.
 func Steps(names ...string) (*unroll.Steps, error) {

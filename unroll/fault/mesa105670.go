@@ -44,7 +44,7 @@ func picksTwoExits(l *unroll.Loop) bool {
 	}
 	cleanup := newMesaCleanup(l.Shader())
 	seen := l.Ignoring(cleanup.changingVectors)
-	if !isCountedByAddition(seen) || seen.Body.CountJumps(shader.Return) > 0 || !cleanup.hasWork(seen.Body) {
+	if !isCountedByAddition(seen) || !cleanup.hasWork(seen.Body) {
 		return false
 	}
 	jumps, nested := 0, 0
@@ -54,7 +54,7 @@ func picksTwoExits(l *unroll.Loop) bool {
 		switch {
 		case t == nil && breaks == 1 && cleanup.staysNested(s):
 			nested++
-		case t != nil && t != seen.Limit && t.Count.Kind != unroll.Unknown:
+		case t != nil && t != seen.Limit && (t.Count.Kind == unroll.Exact || t.Count.Kind == unroll.Beyond):
 			breaks-- // Mesa has deleted this exit, which can never fire.
 		}
 		jumps += breaks
@@ -66,8 +66,8 @@ func isCountedByAddition(l *unroll.Loop) bool {
 	if l.Limit == nil || l.Limit.Count.Trips < 1 || l.Limit.Count.Trips > unroll.MaxTrips {
 		return false
 	}
-	test, ok := plainTestOf(l, l.Limit)
-	return ok && test.Place.Op == shader.OpVar && test.isAdditive() && test.Op.IsComparison()
+	test, ok := l.PlainTest(l.Limit)
+	return ok && test.Place.Op == shader.OpVar && test.IsAdditive()
 }
 
 func terminatorAt(l *unroll.Loop, at int) *unroll.Terminator {
