@@ -19,6 +19,7 @@ type Loop struct {
 	Limit *Terminator
 
 	folded *shader.Loop // Source, folded, and still in its own form
+	size   int          // the statements of Body; if that is too many, it is not analysed
 	f      *folder
 }
 
@@ -73,6 +74,9 @@ func (f *folder) analyse(s *shader.Loop) *Loop {
 	f.undo(entry)
 
 	l := &Loop{Source: s, Body: f.steps.NormalForm(f.partsOf(folded)), folded: folded, f: f}
+	if l.size = size(l.Body); l.size > MaxLoopSize {
+		return l
+	}
 	l.Breaks = l.Body.CountJumps(shader.Break)
 	for i, stmt := range l.Body {
 		if t, ok := f.steps.Terminator(stmt); ok {

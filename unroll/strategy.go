@@ -10,6 +10,8 @@ import (
 func unrollLoop(l *Loop) (shader.Block, Decision) {
 	var why string
 	switch {
+	case l.size > MaxLoopSize:
+		return left("it is too large")
 	case len(l.Terminators) == 0:
 		return left("it has no terminator")
 	case l.Limit == nil && !slices.ContainsFunc(l.Terminators, func(t Terminator) bool { return t.Count.Kind == Beyond }):
@@ -44,8 +46,8 @@ var lesserStrategies = []struct {
 
 // afford reports whether there is room for so many copies, and takes it.
 func (l *Loop) afford(copies int) bool {
-	cost := copies * size(l.Body)
-	if cost > MaxLoopSize || l.f.growth+cost > maxGrowth {
+	cost := copies * l.size
+	if cost > MaxLoopSize || l.f.growth+cost > maxGrowth*len(l.f.decisions) {
 		return false
 	}
 	l.f.growth += cost

@@ -22,8 +22,8 @@ const (
 	MaxTrips = 32
 	// MaxLoopSize is the most statements that one loop may become.
 	MaxLoopSize = 512
-	// maxGrowth is the most statements that copying may add to a shader in all.
-	maxGrowth = 1 << 18
+	// maxGrowth is the most statements that copying may add for each loop of a shader, taken together.
+	maxGrowth = 2 * MaxLoopSize
 )
 
 // Steps are the decisions of an unroller, in the order that it comes to them.

@@ -11,6 +11,9 @@ import (
 // inputBlock is the uniform block of an export.
 const inputBlock = "Inputs"
 
+// mostToProve bounds the commands for which it is worth proving each uniform live.
+const mostToProve = 64
+
 // Portable returns t as a test that every correct compiler passes in
 // shader_runner: it has the lowest GLSL version that serves, its probes allow
 // just what GLSL does, and it sets no uniform that a compiler may remove. If
@@ -21,7 +24,7 @@ func Portable(t *shader.Test, maxTrips int) (*shader.Test, error) {
 	if err != nil {
 		return nil, err
 	}
-	needsBlock := false
+	needsBlock := len(t.Commands) > mostToProve
 	commands := make([]shader.Command, 0, len(t.Commands))
 	state := newUniformState(t)
 	for i, c := range t.Commands {
@@ -30,7 +33,7 @@ func Portable(t *shader.Test, maxTrips int) (*shader.Test, error) {
 		case !ok || t.Uniform(set.Name).Block() != "":
 		case !state.change(set):
 			continue
-		case state.isLive(i, o):
+		case needsBlock && t.Uniform(set.Name).Type != shader.Sampler2D, state.isLive(i, o):
 		case t.Uniform(set.Name).Type == shader.Sampler2D:
 			continue // No block can hold it, and its unit makes no difference.
 		default:

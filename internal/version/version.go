@@ -1,18 +1,20 @@
 // Package version names this build.
 package version
 
-import "runtime/debug"
+import (
+	"cmp"
+	"runtime/debug"
+	"sync"
+)
 
 // release is set by "make dist".
 var release string
 
 // String returns the release, or else the module version that the go command recorded.
-func String() string {
-	if info, ok := debug.ReadBuildInfo(); ok && release == "" && info.Main.Version != "" {
-		return info.Main.Version
+var String = sync.OnceValue(func() string {
+	var recorded string
+	if info, ok := debug.ReadBuildInfo(); ok {
+		recorded = info.Main.Version
 	}
-	if release == "" {
-		return "(devel)"
-	}
-	return release
-}
+	return cmp.Or(release, recorded, "(devel)")
+})
