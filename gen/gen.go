@@ -44,14 +44,15 @@ func Shader(src Source, policy *Policy) *shader.Shader { return newGenerator(src
 
 type generator struct {
 	Policy
-	src    Source
-	shader *shader.Shader
-	loops  []LoopTraits
-	traits *LoopTraits // of the loop being written, or about to be
-	depth  int         // of loops, through calls too
-	names  int
-	inputs [shader.KindFloat + 1][2]*shader.Expr
-	output *shader.Var
+	src        Source
+	shader     *shader.Shader
+	loops      []LoopTraits
+	traits     *LoopTraits // of the loop being written, or about to be
+	depth      int         // of loops, through calls too
+	statements int
+	names      int
+	inputs     [shader.KindFloat + 1][2]*shader.Expr
+	output     *shader.Var
 	*function
 }
 
@@ -91,13 +92,13 @@ func (g *generator) pick(options ...Feature) Feature { return g.use(g.propose(op
 func (g *generator) propose(options ...Feature) Feature {
 	total := 0
 	for _, f := range options {
-		total += g.Weights[f]
+		total += int(g.Weights[f])
 	}
 	chosen := options[0]
 	if total > 0 {
 		roll := g.src.IntN(total)
 		for _, chosen = range options {
-			if roll -= g.Weights[chosen]; roll < 0 {
+			if roll -= int(g.Weights[chosen]); roll < 0 {
 				break
 			}
 		}
@@ -107,7 +108,7 @@ func (g *generator) propose(options ...Feature) Feature {
 
 // maybe decides on an extra. It is never certain, so loops over it end.
 func (g *generator) maybe(f Feature) bool {
-	if g.src.IntN(100) >= min(g.Weights[f], 85) {
+	if g.src.IntN(100) >= min(int(g.Weights[f]), 85) {
 		return false
 	}
 	g.use(f)

@@ -126,7 +126,7 @@ const (
 // features gives each feature its name and its default weight.
 var features = [featureCount]struct {
 	name   string
-	weight int
+	weight int32
 }{
 	FormFor: {"form: for", 60}, FormWhile: {"form: while", 14}, FormDoWhile: {"form: do-while", 12},
 	FormForever: {"form: while (true)", 12}, FormRunOnce: {"form: do-while (false)", 3}, FormEndless: {"form: no jump at all", 1},
@@ -185,7 +185,7 @@ func (f Feature) String() string { return features[f].name }
 
 // Policy holds every weight and size limit of the generator.
 type Policy struct {
-	Weights [featureCount]int
+	Weights [featureCount]int32
 	// MaxLoops limits the loops in a case, and MaxLoopDepth their nesting.
 	MaxLoops, MaxLoopDepth int
 	// MaxIfDepth limits the ifs and switches around a statement, within its loop.
@@ -209,7 +209,7 @@ func DefaultPolicy() Policy {
 // reshuffle scales each weight for one case. Features that are rare on average
 // then crowd some cases, and are absent from others where they might mask a bug.
 func (p *Policy) reshuffle(src Source) {
-	eighths := [16]int{0, 2, 4, 4, 8, 8, 8, 8, 8, 8, 8, 8, 8, 12, 16, 24}
+	eighths := [16]int32{0, 2, 4, 4, 8, 8, 8, 8, 8, 8, 8, 8, 8, 12, 16, 24}
 	const perDraw = 7
 	var draw int
 	for f := range p.Weights {

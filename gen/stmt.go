@@ -30,7 +30,9 @@ func (g *generator) body(c *counter) shader.Block {
 }
 
 func (g *generator) statement(b shader.Block) shader.Block {
-	if g.ifDepth >= g.MaxIfDepth {
+	// Ifs and switches draw statements of their own. Unchecked, one case in
+	// thousands would grow to take more time than all the others.
+	if g.statements++; g.ifDepth >= g.MaxIfDepth || g.statements > 2*g.MaxLoops*g.MaxStatements {
 		return g.work(b)
 	}
 	options := []Feature{StmtWork, StmtExit, StmtIf, StmtSwitch, StmtCall, StmtLoop}

@@ -51,7 +51,7 @@ func (r *runner) draw(d *shader.Draw) *Stop {
 	if stop := dr.linkInputs(); stop != nil {
 		return stop
 	}
-	if d == shader.FullDraw && len(r.stages) == 1 && dr.position == nil && dr.facing == nil {
+	if *d == *shader.FullDraw && len(r.stages) == 1 && dr.position == nil && dr.facing == nil {
 		return dr.shade(r.test.Surface.Bounds())
 	}
 	var corners [4]vertex

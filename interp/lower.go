@@ -159,10 +159,38 @@ func (l *lowerer) fallInto(next blockID) {
 }
 
 // branch ends the current block, and goes on where cond holds.
-func (l *lowerer) branch(cond reg, otherwise blockID, leaves ways, pos shader.Pos) {
+func (l *lowerer) branch(cond reg, otherwise blockID, pos shader.Pos) {
 	next := l.newBlock()
-	l.end(block{exit: exitBranch, cond: cond, next: next, other: otherwise, leaves: leaves, pos: pos})
+	l.end(block{exit: exitBranch, cond: cond, next: next, other: otherwise, pos: pos})
 	l.begin(next)
+}
+
+// test is branch for an expression. Each operand of && and || gets a branch of
+// its own, for the search to aim at.
+func (l *lowerer) test(cond *shader.Expr, otherwise blockID, leaves ways, pos shader.Pos) {
+	next := l.newBlock()
+	l.decide(cond, next, otherwise, leaves, pos)
+	l.begin(next)
+}
+
+func (l *lowerer) decide(cond *shader.Expr, ifTrue, ifFalse blockID, leaves ways, pos shader.Pos) {
+	switch cond.Op {
+	case shader.OpNot:
+		l.decide(cond.Args[0], ifFalse, ifTrue, leaves>>1|leaves&wayFalse<<1, pos)
+		return
+	case shader.OpAnd:
+		second := l.newBlock()
+		l.decide(cond.Args[0], second, ifFalse, leaves&wayFalse, pos)
+		l.begin(second)
+	case shader.OpOr:
+		second := l.newBlock()
+		l.decide(cond.Args[0], ifTrue, second, leaves&wayTrue, pos)
+		l.begin(second)
+	default:
+		l.end(block{exit: exitBranch, cond: l.scalar(cond), next: ifTrue, other: ifFalse, leaves: leaves, pos: pos})
+		return
+	}
+	l.decide(cond.Args[1], ifTrue, ifFalse, leaves, pos)
 }
 
 func (l *lowerer) block(b shader.Block) {
@@ -205,7 +233,7 @@ func (l *lowerer) leavesLoop(arm shader.Block, way ways) ways {
 
 func (l *lowerer) ifStmt(s *shader.If) {
 	otherwise := l.newBlock()
-	l.branch(l.scalar(s.Cond), otherwise, l.leavesLoop(s.Then, wayTrue)|l.leavesLoop(s.Else, wayFalse), s.Pos)
+	l.test(s.Cond, otherwise, l.leavesLoop(s.Then, wayTrue)|l.leavesLoop(s.Else, wayFalse), s.Pos)
 	l.block(s.Then)
 	if len(s.Else) == 0 {
 		l.fallInto(otherwise)
@@ -225,7 +253,7 @@ func (l *lowerer) loop(s *shader.Loop) {
 	top, latch, after := l.newBlock(), l.newBlock(), l.newBlock()
 	test := func() {
 		if s.Cond != nil {
-			l.branch(l.scalar(s.Cond), after, 0, s.Pos)
+			l.test(s.Cond, after, 0, s.Pos)
 		}
 	}
 	l.trace(event{kind: loopEntered, loop: s}, 0)
@@ -258,7 +286,7 @@ func (l *lowerer) switchStmt(s *shader.Switch) {
 		if bodies[i] = l.newBlock(); c.Label == nil {
 			noMatch = bodies[i]
 		} else {
-			l.branch(l.Apply(scalar.INe, value, l.Constant(c.Label.Bits)), bodies[i], 0, s.Pos)
+			l.branch(l.Apply(scalar.INe, value, l.Constant(c.Label.Bits)), bodies[i], s.Pos)
 		}
 	}
 	outer := l.jumps

@@ -156,7 +156,7 @@ func (l *lowerer) choose(pos shader.Pos, cond, ifTrue, ifFalse *shader.Expr) []r
 	size := ifTrue.Type.Size
 	result, otherwise, after := l.alloc(size), l.newBlock(), l.newBlock()
 	picked := l.scalar(cond)
-	l.branch(picked, otherwise, 0, pos)
+	l.branch(picked, otherwise, pos)
 	// A select, where a copy would do, lets the search see the inputs behind cond.
 	for i, src := range l.value(ifTrue) {
 		l.emit(instr{op: opSelect, dst: result + reg(i), a: picked, b: src, c: src})

@@ -1,6 +1,8 @@
 package unroll
 
 import (
+	"sync"
+
 	"github.com/unrollfuzz/unrollfuzz/shader"
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
@@ -30,29 +32,26 @@ type facts struct {
 	trail []change
 }
 
+var factsPool = sync.Pool{New: func() any { return new(facts) }}
+
 // change pairs a variable with a fact: on the trail, the one that was replaced.
 type change struct {
 	id   int
 	fact fact
 }
 
-func (k *facts) of(v *shader.Var) fact {
-	if v.ID >= len(k.byVar) {
-		return fact{}
+// edit returns a variable's fact, having saved it on the trail.
+func (k *facts) edit(id int) *fact {
+	if id >= len(k.byVar) {
+		k.byVar = append(k.byVar, make([]fact, id+1-len(k.byVar))...)
 	}
-	return k.byVar[v.ID]
+	k.trail = append(k.trail, change{id, k.byVar[id]})
+	return &k.byVar[id]
 }
 
 func (k *facts) set(id int, f fact) {
-	if id >= len(k.byVar) {
-		if f.known == 0 {
-			return
-		}
-		k.byVar = append(k.byVar, make([]fact, id+1-len(k.byVar))...)
-	}
-	if old := k.byVar[id]; old != f {
-		k.trail = append(k.trail, change{id, old})
-		k.byVar[id] = f
+	if f.known != 0 || id < len(k.byVar) && k.byVar[id].known != 0 {
+		*k.edit(id) = f
 	}
 }
 
@@ -76,7 +75,9 @@ func (k *facts) since(mark int, changes []change) []change {
 // weaken forgets whatever disagrees with the given facts.
 func (k *facts) weaken(others []change) {
 	for _, c := range others {
-		k.set(c.id, k.byVar[c.id].meet(c.fact))
+		if both := k.byVar[c.id].meet(c.fact); both.known != k.byVar[c.id].known {
+			k.set(c.id, both)
+		}
 	}
 }
 
@@ -96,7 +97,10 @@ func lanesOf(e *shader.Expr) (*shader.Var, []uint8) {
 
 // read returns the values of some components of v, if all are known.
 func (k *facts) read(v *shader.Var, lanes []uint8) (values [4]scalar.Bits, known bool) {
-	f := k.of(v)
+	if v.ID >= len(k.byVar) {
+		return values, false
+	}
+	f := &k.byVar[v.ID]
 	for i, lane := range lanes {
 		if f.known>>lane&1 == 0 {
 			return values, false
@@ -108,14 +112,15 @@ func (k *facts) read(v *shader.Var, lanes []uint8) (values [4]scalar.Bits, known
 
 // write records the values of some components of v, or with nil that they are unknown.
 func (k *facts) write(v *shader.Var, lanes []uint8, values []scalar.Bits) {
-	f := k.of(v)
+	if values == nil && (v.ID >= len(k.byVar) || k.byVar[v.ID].known == 0) {
+		return
+	}
+	f := k.edit(v.ID)
 	for i, lane := range lanes {
 		f.known &^= 1 << lane
-		f.value[lane] = 0
 		if values != nil {
 			f.known |= 1 << lane
 			f.value[lane] = values[i]
 		}
 	}
-	k.set(v.ID, f)
 }

@@ -11,7 +11,7 @@ import (
 // what becomes constant, and drops code that cannot run. It keeps every store,
 // so that a run of its output can be compared with the original store by store.
 type folder struct {
-	facts
+	*facts
 	steps     *Steps
 	source    *shader.Shader
 	out       *shader.Shader
@@ -29,7 +29,8 @@ type folder struct {
 
 func newFolder(steps *Steps, s *shader.Shader) *folder {
 	f := &folder{steps: steps, source: s, out: s.Derive(), effects: shader.NewEffects(s)}
-	f.byVar, f.trail = make([]fact, s.NumVars), make([]change, 0, 32)
+	f.facts = factsPool.Get().(*facts)
+	f.byVar, f.trail = f.byVar[:0], f.trail[:0]
 	for _, l := range s.Loops() {
 		f.decisions = append(f.decisions, Decision{Loop: l})
 	}

@@ -98,6 +98,7 @@ func Correct() *Steps {
 // loop, in source order, what it did or why not.
 func (steps *Steps) Shader(s *shader.Shader) (*shader.Shader, []Decision) {
 	f := newFolder(steps, s)
+	defer factsPool.Put(f.facts)
 	for _, d := range s.Globals {
 		if d.Var.Const {
 			f.learn(d.Var.Ref(), f.expr(d.Init))

@@ -107,7 +107,14 @@ func Read(file, text string) (*shader.Test, error) {
 		return nil, err
 	}
 	slices.SortFunc(r.test.Stages, func(a, b *shader.Shader) int { return int(b.Stage) - int(a.Stage) })
-	return r.test, eachLine(commands, newCommandReader(r.test).command)
+	viewport := r.test.Surface.Bounds()
+	if err := eachLine(commands, newCommandReader(r.test).command); err != nil {
+		return nil, err
+	}
+	if bounds := r.test.Surface.Bounds(); r.test.Surface.Format != shader.Words && bounds != viewport && (needsViewport(r.test) || !bounds.In(viewport)) {
+		return nil, &shader.Error{File: file, Msg: "drawing on a texture of another size than the window is not supported", Unsupported: true}
+	}
+	return r.test, nil
 }
 
 func eachLine(lines []line, read func(l line, words []string) error) error {

@@ -63,12 +63,22 @@ func (w *writer) requirements() {
 	if compute := w.test.Stage(shader.Compute); compute != nil && version < 430 {
 		w.line(strings.Join(shader.ComputeExtensions, "\n"))
 	}
-	switch surface := w.test.Surface; {
-	case surface.Format == shader.Float32:
+	surface := w.test.Surface
+	if surface.Format == shader.Float32 {
 		w.line("GL_ARB_texture_storage")
-	case surface.Format == shader.Unorm8 && surface != window:
+	}
+	if surface.Bounds() != window.Bounds() && (surface.Format == shader.Unorm8 || needsViewport(w.test) || !surface.Bounds().In(window.Bounds())) && surface.Format != shader.Words {
 		fmt.Fprintf(w, "SIZE %d %d\n", surface.Width, surface.Height)
 	}
+}
+
+// needsViewport reports whether it matters to t that the viewport fits the
+// surface. shader_runner keeps the window's viewport when it draws on a texture.
+func needsViewport(t *shader.Test) bool {
+	return t.Stage(shader.Vertex) != nil || slices.ContainsFunc(t.Commands, func(c shader.Command) bool {
+		d, ok := c.(*shader.Draw)
+		return ok && *d != *shader.FullDraw
+	})
 }
 
 // surface draws on a texture of 32-bit channels, on a unit that no sampler reads.

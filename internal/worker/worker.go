@@ -156,6 +156,9 @@ func (p *Process[Request, Reply]) Receive(ctx context.Context, limits Limits) (r
 	}
 }
 
+// Pid returns the child's process ID.
+func (p *Process[Request, Reply]) Pid() int { return p.meter.pid }
+
 // Memory returns how many bytes the child has resident.
 func (p *Process[Request, Reply]) Memory() int { return p.meter.read().memory }
 
