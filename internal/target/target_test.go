@@ -38,6 +38,14 @@ func TestAGuardChangesNoResultAndEndsEveryLoop(t *testing.T) {
 	}
 }
 
+func TestALoopThatLostItsGuardGetsAnother(t *testing.T) {
+	s := shadertest.Parse(t, `uniform int guard_trips; int guard_left;
+		void main() { guard_left = guard_trips; gl_FragColor = vec4(0); while (true) guard_left--; }`)
+	if _, err := interp.Run(guarded(shadertest.OnePixel(s), 100), interp.Options{}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestTheGuardComesBeforeTheLoopsOwnTest(t *testing.T) {
 	safe := guarded(shadertest.OnePixel(shadertest.Parse(t, "for (int i = 0; i < 4; i++) gl_FragColor = vec4(i);")), 9)
 	const want = "guard_left = guard_trips; for (int i = 0;; i++) { if (guard_left <= 0) break; guard_left--; if (i >= 4) break; gl_FragColor = vec4(i); }"
