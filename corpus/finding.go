@@ -38,6 +38,7 @@ type Finding struct {
 
 	Target        string `json:"target"`
 	Driver        string `json:"driver,omitempty"`
+	Device        string `json:"device,omitempty"`
 	TargetVersion string `json:"target_version"`
 	ToolVersion   string `json:"tool_version"`
 	Origin        string `json:"origin"` // the seed and case, or the file

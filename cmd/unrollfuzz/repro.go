@@ -58,6 +58,8 @@ func defaultTarget(c *cli.Context, found *corpus.Finding) (string, error) {
 		return "", fmt.Errorf("%s was found on %q; as that names a program, give it with --target", found.ID, found.Target)
 	case c.IsSet("driver") || c.IsSet("device"):
 		return found.Target, nil
+	case found.Device != "":
+		return "", fmt.Errorf("%s was found on %s; give --device, or --driver to try it in software", found.ID, found.Device)
 	}
 	return found.Target, c.Set("driver", found.Driver)
 }
@@ -124,7 +126,7 @@ func repro(c *cli.Context) error {
 		}
 		f := a.investigation
 		if f.Minimised { // A user's reproducer must not be taken for another of the same shape.
-			f.ID = corpus.NewID(f.Target, f.Reduced)
+			f.ID = corpus.NewID(f.Target, f.Driver, f.Reduced)
 		}
 		isNew, err := f.File()
 		if err != nil {

@@ -47,7 +47,7 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 	finding := func(v Verdict, thorough, minimised bool) *corpus.Finding {
 		f := tr.describe(ctx, v, thorough)
 		f.Original, f.Origin, f.Minimised = original, origin, minimised
-		f.ID = corpus.NewID(f.Target, f.Driver, string(f.Kind), f.Shape, f.Control, strconv.FormatBool(minimised))
+		f.ID = corpus.NewID(f.Target, f.Driver, f.Device, string(f.Kind), f.Shape, f.Control, strconv.FormatBool(minimised))
 		return f
 	}
 	inv := &Investigation{Finding: finding(verdict, tr.NoReduce, false), store: tr.Store}

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,11 +81,19 @@ func (p phase) failure(err error, crashSite func(*worker.Death) string) (Result,
 	return Result{Kind: corpus.Crash, Site: site, Detail: site}, nil
 }
 
-var varying = regexp.MustCompile("0x[0-9a-fA-F]+|[0-9]+|`[^']*'")
+var varying = regexp.MustCompile("0x[0-9a-fA-F]+|[0-9]+|`[^']*'|\"[^\"]*\"")
 
 // gist returns the first line of a message, less the numbers and names that
 // vary between messages with one cause.
 func gist(message string) string { return varying.ReplaceAllString(firstLine(message), "_") }
+
+var errorLine = regexp.MustCompile(`(?im)^.*error.*`)
+
+// rejection makes a result of a compiler's log, which may start with a heading or warnings.
+func rejection(log string) Result {
+	message := firstLine(cmp.Or(errorLine.FindString(log), strings.TrimSpace(log), "it gave no message"))
+	return Result{Kind: corpus.Rejected, Site: gist(message), Detail: message}
+}
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/gl"
 	"github.com/unrollfuzz/unrollfuzz/internal/worker"
 	"github.com/unrollfuzz/unrollfuzz/shader"
@@ -73,14 +72,22 @@ const glPackages = "libegl1 libegl-mesa0 libgl1-mesa-dri"
 
 func (d *driver) describe(spec string, o Options) {
 	d.info = Info{
-		Name: spec, Driver: o.Driver, Version: d.facts.Renderer + ", OpenGL " + d.facts.Version,
+		Name: spec, Version: d.facts.Renderer + ", OpenGL " + d.facts.Version,
 		Stages: []shader.Stage{shader.Fragment, shader.Vertex}, GLSL: d.facts.GLSL,
 		Pack: glPack, Guarded: o.Device != "" && !o.Unguarded, guardTrips: o.guardTrips(),
 	}
 	if d.facts.Compute {
 		d.info.Stages = append(d.info.Stages, shader.Compute)
 	}
-	if strings.Contains(d.facts.Renderer, "llvmpipe") {
+	for _, name := range gl.SoftwareDrivers {
+		if strings.Contains(d.facts.Renderer, name) {
+			d.info.Driver = name
+		}
+	}
+	if o.Device != "" {
+		d.info.Device = d.facts.Renderer
+	}
+	if d.info.Driver == "llvmpipe" {
 		d.info.MaxDrawTrips = llvmpipeTrips
 	}
 }
@@ -159,7 +166,7 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, patient bool) (Result
 		return compiling.failure(err, site)
 	}
 	if reply.Rejected != "" {
-		return Result{Kind: corpus.Rejected, Site: gist(reply.Rejected), Detail: firstLine(reply.Rejected)}, nil
+		return rejection(reply.Rejected), nil
 	}
 	limits := running.limits(size, patient)
 	if patient && !job.Passthrough { // The first draw may still be compiling.

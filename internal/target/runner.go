@@ -31,7 +31,7 @@ func openRunner(ctx context.Context, spec, line string, o Options) (Target, erro
 		c.env = append(c.env, softwareEnv("", o.Driver)...)
 	}
 	return tried(ctx, &runner{c, Info{
-		Name: spec, Driver: o.Driver, Stages: []shader.Stage{shader.Fragment, shader.Vertex}, Pack: glPack,
+		Name: spec, Driver: o.Driver, Device: o.Device, Stages: []shader.Stage{shader.Fragment, shader.Vertex}, Pack: glPack,
 		MaxDrawTrips: llvmpipeTrips, Guarded: o.Device != "" && !o.Unguarded, guardTrips: o.guardTrips(),
 	}})
 }
@@ -81,7 +81,7 @@ func (r *runner) runTest(ctx context.Context, t *shader.Test, patient bool) (Res
 	case outcome[1] == "crash":
 		return Result{Kind: corpus.Crash, Site: "reported", Detail: "it reported a crash"}, nil
 	case log != nil:
-		return Result{Kind: corpus.Rejected, Site: gist(log[1]), Detail: firstLine(log[1])}, nil
+		return rejection(log[1]), nil
 	}
 	return failedProbe(t, text, output), nil
 }

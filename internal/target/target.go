@@ -33,7 +33,8 @@ type Target interface {
 // Info is what a target says of itself.
 type Info struct {
 	Name    string // as --target spells it
-	Driver  string // as --driver spells it, if it was given
+	Driver  string // the software driver, as --driver spells it
+	Device  string // the hardware
 	Version string
 	// Exact is set if the target must match IEEE bit for bit. Others are held only
 	// to what GLSL promises.

@@ -1,7 +1,6 @@
 package target
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -45,8 +44,7 @@ func (t *tool) transformAndRun(ctx context.Context, test *shader.Test, patient b
 			return compiling.failure(err, commandCrashSite)
 		}
 		if reply.Failed {
-			message := cmp.Or(firstLine(reply.Stderr), firstLine(reply.Stdout), "it failed with no message")
-			return Result{Kind: corpus.Rejected, Site: gist(strings.ReplaceAll(message, t.dir, "")), Detail: message}, nil
+			return rejection(strings.ReplaceAll(reply.Stderr+"\n"+reply.Stdout, t.dir, "")), nil
 		}
 		out, err := shader.Parse(shader.Source{File: "its output", Text: reply.Stdout, Stage: s.Stage})
 		if problem, ok := errors.AsType[*shader.Error](err); ok && problem.Unsupported {
