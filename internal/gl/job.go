@@ -108,7 +108,7 @@ func (e *execution) bindBlocks() {
 
 // startSurface also runs the program on nothing. Drivers finish compiling at the
 // first draw, and a hang in that is the compiler's. A vertex shader cannot be
-// run on nothing, so there that part counts as running.
+// run on nothing, so its target looks at where a hang is.
 func (e *execution) startSurface() {
 	surface := e.job.Surface
 	if surface.Format == shader.Words {

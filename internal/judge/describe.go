@@ -25,7 +25,9 @@ func (j Judge) describe(ctx context.Context, v Verdict, thorough bool) *corpus.F
 	shape, control, caveat := shapeOf(v), "", ""
 	if thorough {
 		control = j.control(ctx, v.Test)
+		confirmed := v.Detail // The export is run with less patience.
 		v, caveat = j.export(ctx, v)
+		v.Detail = confirmed
 	}
 	info := j.Target.Info()
 	f := &corpus.Finding{

@@ -37,11 +37,11 @@ type phase struct {
 var (
 	starting  = phase{"starting", corpus.CompileHang, 30 * time.Second, 0, 0}
 	compiling = phase{"compiling", corpus.CompileHang, 200 * time.Millisecond, 60 * time.Microsecond, 20 * time.Second}
-	running   = phase{"running", corpus.NonTermination, 50 * time.Millisecond, 60 * time.Microsecond, 3 * time.Second}
+	running   = phase{"running", corpus.NonTermination, 50 * time.Millisecond, 60 * time.Microsecond, 2 * time.Second}
 )
 
 // patience is how many times longer than the suspicion it takes to confirm a hang.
-const patience = 20
+const patience = 8
 
 func (p phase) limits(sourceBytes int, patient bool) worker.Limits {
 	limits := worker.Limits{CPU: p.base + time.Duration(sourceBytes)*p.perByte, Idle: 30 * time.Second, Memory: memoryCap}

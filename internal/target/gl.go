@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/gl"
 	"github.com/unrollfuzz/unrollfuzz/internal/worker"
 	"github.com/unrollfuzz/unrollfuzz/shader"
@@ -25,6 +26,9 @@ const (
 	leakLimit      = memoryCap / 2
 	leakCheckEvery = 64
 )
+
+// lateCompiling is the time for a draw that was seen to be still in LLVM.
+var lateCompiling = phase{"compiling at the first draw", corpus.CompileHang, compiling.base, compiling.perByte, compiling.proof}
 
 // driver is an OpenGL driver in a worker process.
 type driver struct {
@@ -145,10 +149,14 @@ func (d *driver) run(ctx context.Context, t *shader.Test, patient bool) (Result,
 		return Result{}, err
 	}
 	job := gl.NewJob(d.info.AsRun(t))
-	return undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, patient) })
+	result, err := undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, running, patient) })
+	if patient && result.Kind == corpus.CompileHang && result.Site == lateCompiling.name {
+		return undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, lateCompiling, patient) })
+	}
+	return result, err
 }
 
-func (d *driver) attempt(ctx context.Context, job *gl.Job, patient bool) (Result, error) {
+func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patient bool) (Result, error) {
 	if d.worker == nil {
 		if _, err := d.start(ctx); err != nil {
 			return Result{}, err
@@ -168,11 +176,10 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, patient bool) (Result
 	if reply.Rejected != "" {
 		return rejection(reply.Rejected), nil
 	}
-	limits := running.limits(size, patient)
-	if patient && !job.Passthrough { // The first draw may still be compiling.
-		limits.CPU = max(limits.CPU, compiling.proof)
-	}
-	if reply, err = d.receive(ctx, limits); err != nil {
+	if reply, err = d.receive(ctx, drawing.limits(size, patient)); err != nil {
+		if death, ok := errors.AsType[*worker.Death](err); ok && death.Cause == worker.OutOfTime && strings.Contains(site(death), "LLVM") {
+			return Result{Kind: corpus.CompileHang, Site: lateCompiling.name, Detail: "a hang while " + lateCompiling.name + ": " + death.How}, nil
+		}
 		return running.failure(err, site)
 	}
 	return Result{Pixels: reply.Pixels, Removed: reply.Removed}, nil

@@ -163,6 +163,14 @@ func (p *Process[Request, Reply]) Pid() int { return p.meter.pid }
 func (p *Process[Request, Reply]) Memory() int { return p.meter.read().memory }
 
 func (p *Process[Request, Reply]) kill(cause Cause, how string) *Death {
+	if cause == OutOfTime && !p.meter.wholeGroup {
+		// On this signal Go prints where the child is, and exits.
+		_ = p.cmd.Process.Signal(syscall.SIGQUIT)
+		select {
+		case <-p.replies:
+		case <-time.After(time.Second):
+		}
+	}
 	p.Close()
 	return &Death{cause, how, p.stderr.String()}
 }
