@@ -76,7 +76,7 @@ func (j Judge) export(ctx context.Context, v Verdict) (exported Verdict, caveat 
 		v = got
 	} else if got, ok := j.failsAsWritten(ctx, v, piglit.InBlock(v.Test)); ok {
 		v = got
-	} else {
+	} else if ctx.Err() == nil {
 		caveat = "The failure needs the uniforms as they are. A compiler that removes one fails this test where it is set."
 	}
 	if !v.showsInPiglit() {

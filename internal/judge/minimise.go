@@ -24,10 +24,10 @@ func (tr Triage) minimise(ctx context.Context, v Verdict, recipe *pack.Pack) (sm
 		m := minimiser{Judge: tr.Judge, last: v, careful: careful}
 		best := m.shrink(shrinking, recipe)
 		if m.err != nil || ctx.Err() != nil || best == v.Test {
-			return v, shrinking.Err() == nil, m.err
+			return m.last, shrinking.Err() == nil, m.err
 		}
 		if got, err := tr.Confirm(ctx, best); ctx.Err() != nil {
-			return v, false, nil
+			return m.last, false, nil
 		} else if err != nil || v.sameAs(got) {
 			return got, shrinking.Err() == nil, err
 		}

@@ -8,6 +8,12 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
+// hasShape reports whether t has few enough loops for them to say something of the bug.
+func hasShape(t *shader.Test) bool {
+	const mostLoops = 4
+	return !slices.ContainsFunc(t.Stages, func(s *shader.Shader) bool { return len(s.Loops()) > mostLoops })
+}
+
 // shapeOf says in words what sort of loops a failure has. Failures of one kind
 // and shape are taken for one bug, so it leaves out constants, names and work.
 func shapeOf(v Verdict) string {
@@ -18,8 +24,10 @@ func shapeOf(v Verdict) string {
 		}
 	}
 	shape := strings.Join(loops, "; and ")
-	if shape == "" {
+	if len(loops) == 0 {
 		shape = "a shader with no loop"
+	} else if !hasShape(v.Test) {
+		shape = fmt.Sprintf("a shader with %d loops", len(loops))
 	}
 	if stage := v.Test.Stages[0].Stage; stage != shader.Fragment {
 		shape += ", in a " + stage.String() + " shader"

@@ -36,7 +36,7 @@ type Suspect struct {
 
 // Investigate confirms the failure, and makes a finding of it whose ID is that
 // of its group. It returns nil if the failure does not happen again. If ctx ends
-// while it is minimising, it returns what it has.
+// while it is minimising, it returns the best so far.
 func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, error) {
 	t, origin := s.Test, s.Origin
 	verdict, err := tr.Confirm(ctx, t)
@@ -48,6 +48,9 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 		f := tr.describe(ctx, v, thorough)
 		f.Original, f.Origin, f.Minimised = original, origin, minimised
 		f.ID = corpus.NewID(f.Target, f.Driver, f.Device, string(f.Kind), f.Shape, f.Control, strconv.FormatBool(minimised))
+		if !hasShape(v.Test) { // It cannot be placed in a group, and must not be lost in one.
+			f.ID = corpus.NewID(f.ID, original)
+		}
 		return f
 	}
 	inv := &Investigation{Finding: finding(verdict, tr.NoReduce, false), store: tr.Store}
@@ -66,9 +69,7 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 	if err != nil {
 		return nil, err
 	}
-	if minimised := finding(small, true, finished); ctx.Err() == nil {
-		inv.Finding = minimised
-	}
+	inv.Finding = finding(small, ctx.Err() == nil, finished)
 	return inv, nil
 }
 
@@ -80,9 +81,6 @@ func (v *Verdict) sameAs(other Verdict) bool {
 // File puts the finding in the store in place of its draft, and reports whether
 // the store lacked its group.
 func (inv *Investigation) File() (isNew bool, err error) {
-	if inv.ID == inv.draft { // It was never minimised.
-		return true, nil
-	}
 	if isNew, err = inv.store.Add(inv.Finding); err != nil {
 		return false, err
 	}
