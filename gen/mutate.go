@@ -114,11 +114,7 @@ func (m mutator) nestJump(s *shader.Shader) *shader.Shader {
 }
 
 func (m mutator) newGlobal(s *shader.Shader, t *shader.Type, storage shader.Storage) *shader.Expr {
-	name := m.fresh("spliced")
-	for s.Global(name) != nil {
-		name = m.fresh("spliced")
-	}
-	v := s.AddGlobal(shader.Var{Name: name, Type: t, Storage: storage})
+	v := s.AddGlobal(shader.Var{Name: s.FreeName(m.fresh("spliced")), Type: t, Storage: storage})
 	if storage == shader.Global {
 		s.Globals[len(s.Globals)-1].Init = m.constant(t)
 	}

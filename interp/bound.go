@@ -89,9 +89,9 @@ func (m *machine) isExact(r reg) bool { return m.drift(r) == 0 }
 // isOrdinary reports whether GLSL promises anything about computing with the float.
 func isOrdinary(value scalar.Bits) bool { return value.IsFinite() && !value.IsDenormal() }
 
-// bound works out the bound of a scalar operation's result. It reports whether
-// GLSL promises that result, to within the bound.
-func (m *machine) bound(in *instr, x, y, result scalar.Bits) bool {
+// bound works out the bound of a scalar operation's result. It returns marks
+// unless GLSL promises that result, to within the bound.
+func (m *machine) bound(in *instr, x, y, result scalar.Bits) cell {
 	op := scalar.Op(in.op)
 	var b bound
 	promised := true
@@ -100,14 +100,20 @@ func (m *machine) bound(in *instr, x, y, result scalar.Bits) bool {
 		b = m.bounds[in.a]
 	case op.ReadsFloats():
 		b, promised = floatBound(op, x, y, result, m.boundOf(in.a, x), m.boundOf(in.b, y))
-		promised = promised && isOrdinary(x) && isOrdinary(y)
 	case op == scalar.SToF && wide(result) != float64(x.Int()), op == scalar.UToF && wide(result) != float64(x):
 		b = within(result, math.Abs(wide(result))*ulp)
 	case m.shader.Version < 130 && !op.YieldsFloat():
 		promised = isShort(x) && isShort(y) && isShort(result)
 	}
 	m.bounds[in.dst] = b
-	return promised && (!op.YieldsFloat() || isOrdinary(result) && b.magnitude+b.drift() < math.MaxFloat32)
+	underflows := result.IsZero() && (op == scalar.Exp2 || op == scalar.FMul && !x.IsZero() && !y.IsZero())
+	switch {
+	case op.ReadsFloats() && (!isOrdinary(x) || !isOrdinary(y)), op.YieldsFloat() && !isOrdinary(result), underflows:
+		return markUnpromised | markSpecial
+	case !promised || op.YieldsFloat() && !(b.magnitude+b.drift() < math.MaxFloat32):
+		return markUnpromised
+	}
+	return 0
 }
 
 // isShort reports whether an int fits the 16 bits and a sign that GLSL promises before 1.30.
@@ -131,11 +137,14 @@ func floatBound(op scalar.Op, x, y, result scalar.Bits, a, b bound) (bound, bool
 		return quotient, least > 0 && least < 0x1p126
 	case scalar.Floor, scalar.Ceil, scalar.Trunc, scalar.RoundEven, scalar.FToS, scalar.FToU:
 		return bound{}, spread(op, x, a.drift()) == 0
+	case scalar.Round:
+		return bound{}, spread(op, x, a.drift()+math.SmallestNonzeroFloat32) == 0
 	case scalar.FToBool:
 		return bound{}, a.drift() == 0 || math.Abs(wide(x)) > a.drift()
 	case scalar.FToBits:
 		return bound{}, a.drift() == 0 && !x.IsZero()
-	case scalar.Sqrt, scalar.Exp2, scalar.Log2, scalar.Sin, scalar.Cos:
+	case scalar.Sqrt, scalar.Exp2, scalar.Log2, scalar.Sin, scalar.Cos,
+		scalar.Asin, scalar.Acos, scalar.Atan, scalar.Sinh, scalar.Tanh, scalar.Asinh, scalar.Acosh, scalar.Atanh:
 		// GLSL asks little or nothing of these, so allow far more than drivers need.
 		drift := spread(op, x, a.drift()) + (size+1)*0x1p-10
 		if op == scalar.Sin || op == scalar.Cos {

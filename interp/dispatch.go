@@ -36,6 +36,12 @@ func (r *runner) dispatch(d *shader.Dispatch) *Stop {
 	if st == nil || r.test.Surface.Format != shader.Words {
 		return &Stop{Reason: Unsupported, Msg: "a dispatch needs a compute shader and a buffer"}
 	}
+	r.members = st.shader.BufferMembers()
+	if slices.ContainsFunc(r.members, func(m shader.BufferMember) bool {
+		return m.Var.Layout.Binding != 0 || m.Var.Block() != r.members[0].Var.Block()
+	}) {
+		return st.stop(Unsupported, shader.Pos{}, "a buffer other than number 0 is not supported")
+	}
 	var before []scalar.Bits
 	for _, p := range r.pixels {
 		before = append(before, p[:]...)
@@ -119,32 +125,36 @@ func setInvocation(st *stage, d *shader.Dispatch, in invocation) {
 // runOn returns the buffer as one invocation leaves it.
 func (r *runner) runOn(st *stage, words []scalar.Bits) ([]scalar.Bits, *Stop) {
 	words = slices.Clone(words)
-	members := st.shader.BufferMembers()
-	for _, m := range members {
-		if m.Offset+m.Var.Type.Size > len(words) {
-			return nil, st.stop(Undefined, shader.Pos{}, "the buffer is smaller than its block")
+	for _, m := range r.members {
+		if slices.Max(m.Words) >= len(words) {
+			return nil, st.stop(Unsupported, shader.Pos{}, "a buffer that is smaller than its block is not supported")
 		}
-		for i, word := range words[m.Offset:][:m.Var.Type.Size] {
-			st.set(findBinding(st.outs, m.Var.Name).base+reg(i), word)
+		base := findBinding(st.outs, m.Var.Name).base
+		for i, at := range m.Words {
+			if m.Var.Type.KindAt(i) == shader.KindBool {
+				st.set(base+reg(i), scalar.FromBool(words[at] != 0))
+			} else {
+				st.set(base+reg(i), words[at])
+			}
 		}
 	}
 	if _, stop := r.invoke(st); stop != nil {
 		return nil, stop
 	}
-	for _, m := range members {
+	for _, m := range r.members {
 		base := findBinding(st.outs, m.Var.Name).base
-		for i := range m.Var.Type.Size {
+		for i, at := range m.Words {
 			value := st.get(base + reg(i))
 			if m.Var.Type.KindAt(i) == shader.KindFloat {
 				value = value&allMarks | cell(value.bits().Canonical())
-				if st.portable && (st.drift(base+reg(i)) > 0 || value.bits().IsZero() && value.bits() != words[m.Offset+i] || !isOrdinary(value.bits())) {
+				if st.portable && (st.drift(base+reg(i)) > 0 || value.bits().IsZero() && value.bits() != words[at] || !isOrdinary(value.bits())) {
 					value |= markUnpromised // Buffers are probed bit for bit.
 				}
 			}
 			if value&(markUnset|markUnpromised) != 0 {
 				return nil, st.stopOnMarks(value, st.shader.Main().Pos, "the buffer member "+m.Var.Name)
 			}
-			words[m.Offset+i] = value.bits()
+			words[at] = value.bits()
 		}
 	}
 	return words, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/unrollfuzz/unrollfuzz/shader"
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
@@ -48,6 +49,11 @@ func (r *runner) draw(d *shader.Draw) *Stop {
 	if dr.fragment == nil {
 		return &Stop{Reason: Unsupported, Msg: "drawing with no fragment shader is not supported"}
 	}
+	for _, st := range r.stages {
+		if slices.ContainsFunc(st.outs, func(b binding) bool { return b.v.Storage == shader.Buffer }) {
+			return st.stop(Unsupported, shader.Pos{}, "a buffer outside a compute shader is not supported")
+		}
+	}
 	if stop := dr.linkInputs(); stop != nil {
 		return stop
 	}
@@ -75,9 +81,9 @@ func (dr *drawing) linkInputs() *Stop {
 		default:
 			var output *binding
 			if vertex := dr.byStage[shader.Vertex]; vertex != nil {
-				output = findBinding(vertex.outs, cmp.Or(feeds[name], name))
+				output = vertex.outputFor(input.v)
 			}
-			if output == nil {
+			if output == nil || output.v.Type.Size < input.v.Type.Size {
 				return dr.fragment.stop(Unsupported, shader.Pos{}, "no vertex shader writes the fragment input "+name)
 			}
 			for c := range reg(input.v.Type.Size) {
@@ -88,11 +94,24 @@ func (dr *drawing) linkInputs() *Stop {
 	return nil
 }
 
+// outputFor finds the output for a fragment input: by location if both have one, and otherwise by name.
+func (p *program) outputFor(input *shader.Var) *binding {
+	if input.Layout == nil {
+		return findBinding(p.outs, cmp.Or(feeds[input.Name], input.Name))
+	}
+	for i, output := range p.outs {
+		if output.v.Layout != nil && *output.v.Layout == *input.Layout && output.v.Type.Size == input.Type.Size {
+			return &p.outs[i]
+		}
+	}
+	return nil
+}
+
 // corner runs the vertex stage on corner i, in the order of piglit's triangle strip.
 func (dr *drawing) corner(d *shader.Draw, i int) (v vertex, stop *Stop) {
 	clip := [4]float32{d.X + float32(i%2)*d.Width, d.Y + float32(i/2)*d.Height, 0, 1}
 	if st := dr.byStage[shader.Vertex]; st != nil {
-		if clip, stop = dr.runVertex(st, clip, i); stop != nil {
+		if clip, stop = dr.runVertex(st, clip, [4]float32{d.Tex[0] + float32(i%2)*d.Tex[2], d.Tex[1] + float32(i/2)*d.Tex[3], 0, 1}, i); stop != nil {
 			return v, stop
 		}
 		for _, l := range dr.links {
@@ -112,15 +131,21 @@ func (dr *drawing) corner(d *shader.Draw, i int) (v vertex, stop *Stop) {
 	return v, nil
 }
 
-func (dr *drawing) runVertex(st *stage, corner [4]float32, id int) (clip [4]float32, stop *Stop) {
+func (dr *drawing) runVertex(st *stage, corner, texCoord [4]float32, id int) (clip [4]float32, stop *Stop) {
 	for _, input := range st.inputs {
+		attribute, isAttribute := map[string][4]float32{
+			shader.PositionInput: corner, "gl_Vertex": corner, shader.TexCoordInput: texCoord, "gl_MultiTexCoord0": texCoord, "gl_Color": {1, 1, 1, 1},
+		}[input.v.Name]
+		if !isAttribute && st.isOnlyAttribute(input.v) { // It gets location 0, where the corners are.
+			attribute, isAttribute = corner, true
+		}
 		switch v := input.v; {
-		case v.Storage != shader.In:
+		case v.Storage != shader.In, v.Name == "gl_InstanceID":
 		case v.Name == "gl_VertexID":
 			st.set(input.base, scalar.Bits(id))
-		case (v.Name == shader.PositionInput || v.Name == "gl_Vertex") && v.Type.Kind == shader.KindFloat && v.Type.Cols == 1:
+		case isAttribute && v.Type.Kind == shader.KindFloat && v.Type.Cols == 1:
 			for c := range v.Type.Size {
-				st.set(input.base+reg(c), scalar.FromFloat(corner[c]))
+				st.set(input.base+reg(c), scalar.FromFloat(attribute[c]))
 			}
 		default:
 			return clip, st.stop(Unsupported, shader.Pos{}, "the vertex input "+v.Name+" is not supported")
@@ -140,6 +165,11 @@ func (dr *drawing) runVertex(st *stage, corner [4]float32, id int) (clip [4]floa
 		}
 	}
 	return clip, nil
+}
+
+func (p *program) isOnlyAttribute(v *shader.Var) bool {
+	return !slices.ContainsFunc(p.inputs, func(b binding) bool { return b.v.Storage == shader.In && b.v != v && b.v.Name != "gl_VertexID" }) &&
+		(v.Layout == nil || v.Layout.Location == 0)
 }
 
 // shade runs the fragment shader once, and fills area with its colour.

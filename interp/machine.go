@@ -14,6 +14,7 @@ type cell uint64
 const (
 	markUnset      cell = 1 << 34 // derived from a variable that has no value
 	markUnpromised cell = 1 << 35 // a correct compiler may compute something else
+	markSpecial    cell = 1 << 36 // and that is because of a NaN, an infinity or a denormal
 	// The top bits say which inputs the value was derived from.
 	firstSwayBit      = 40
 	swayBits          = 64 - firstSwayBit
@@ -133,8 +134,8 @@ func (m *machine) execute(b *block) *Stop {
 			return m.stop(Undefined, m.posOf(int(b.first)+i), scalar.Op(in.op).WhyUndefined())
 		}
 		result := cell(value) | (x|y)&allMarks
-		if portable && !m.bound(in, x.bits(), y.bits(), value) {
-			result |= markUnpromised
+		if portable {
+			result |= m.bound(in, x.bits(), y.bits(), value)
 		}
 		regs[in.dst] = result
 	}

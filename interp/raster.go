@@ -21,28 +21,43 @@ const (
 )
 
 // triangle holds its corners with the one that gives flat values last.
-type triangle [3]*vertex
+type triangle struct {
+	corners   [3]*vertex
+	twiceArea float64
+	heights   [3]float64 // of each corner above the opposite edge
+}
+
+func newTriangle(corners ...*vertex) *triangle {
+	t := &triangle{corners: [3]*vertex(corners)}
+	t.twiceArea = t.twiceAreaTo(0, corners[0].x, corners[0].y)
+	for i := range t.heights {
+		a, b := corners[(i+1)%3], corners[(i+2)%3]
+		t.heights[i] = math.Abs(t.twiceArea) / math.Hypot(b.x-a.x, b.y-a.y)
+	}
+	return t
+}
+
+// twiceAreaTo measures the triangle that has a point in place of corner i.
+func (t *triangle) twiceAreaTo(i int, x, y float64) float64 {
+	a, b := t.corners[(i+1)%3], t.corners[(i+2)%3]
+	return (b.x-a.x)*(y-a.y) - (b.y-a.y)*(x-a.x)
+}
 
 // weights returns the barycentric weights of a point, and how far inside the
 // nearest edge it is.
-func (t triangle) weights(x, y float64) (weights [3]float64, depth float64) {
-	area := t.twiceArea()
-	depth = math.Inf(1)
-	for i := range t {
-		a, b := t[(i+1)%3], t[(i+2)%3]
-		weights[i] = ((b.x-a.x)*(y-a.y) - (b.y-a.y)*(x-a.x)) / area
-		depth = min(depth, weights[i]*math.Abs(area)/math.Hypot(b.x-a.x, b.y-a.y))
+func (t *triangle) weights(x, y float64) (weights [3]float64, depth float64) {
+	for i := range weights {
+		weights[i] = t.twiceAreaTo(i, x, y) / t.twiceArea
+		if inside := weights[i] * t.heights[i]; i == 0 || inside < depth {
+			depth = inside
+		}
 	}
 	return weights, depth
 }
 
-func (t triangle) twiceArea() float64 {
-	return (t[1].x-t[0].x)*(t[2].y-t[0].y) - (t[1].y-t[0].y)*(t[2].x-t[0].x)
-}
-
 func (dr *drawing) rasterise(corners [4]vertex) *Stop {
-	triangles := slices.DeleteFunc([]triangle{{&corners[0], &corners[1], &corners[2]}, {&corners[2], &corners[1], &corners[3]}},
-		func(t triangle) bool { return t.twiceArea() == 0 })
+	triangles := slices.DeleteFunc([]*triangle{newTriangle(&corners[0], &corners[1], &corners[2]), newTriangle(&corners[2], &corners[1], &corners[3])},
+		func(t *triangle) bool { return t.twiceArea == 0 })
 	if len(triangles) == 0 {
 		return nil
 	}
@@ -79,8 +94,8 @@ func boundingBox(corners [4]vertex) image.Rectangle {
 	return box
 }
 
-func (dr *drawing) pixel(triangles []triangle, at image.Point, trianglesAlike bool) *Stop {
-	var best triangle
+func (dr *drawing) pixel(triangles []*triangle, at image.Point, trianglesAlike bool) *Stop {
+	best := triangles[0]
 	var weights [3]float64
 	depth, near := math.Inf(-1), 0
 	for _, t := range triangles {
@@ -105,17 +120,17 @@ func (dr *drawing) pixel(triangles []triangle, at image.Point, trianglesAlike bo
 		return dr.shade(image.Rectangle{})
 	}
 	stop := dr.shade(area)
-	flat := slices.ContainsFunc(dr.links, func(l link) bool { return l.flat })
-	if dr.options.Portable && depth < edgeMargin && (near < 2 || flat && !trianglesAlike) {
+	isFlat := func(l link) bool { return l.flat }
+	if dr.options.Portable && depth < edgeMargin && (near < 2 || !trianglesAlike && slices.ContainsFunc(dr.links, isFlat)) {
 		dr.fill(area, Reading{Tolerance: ambiguous})
 	}
 	return stop
 }
 
 // interpolate sets the fragment's inputs for a point of a triangle.
-func (dr *drawing) interpolate(t triangle, weights [3]float64, at image.Point) {
+func (dr *drawing) interpolate(t *triangle, weights [3]float64, at image.Point) {
 	var z, w float64
-	for i, v := range t {
+	for i, v := range t.corners {
 		z, w = z+weights[i]*v.z, w+weights[i]*v.w
 	}
 	if dr.position != nil {
@@ -124,17 +139,17 @@ func (dr *drawing) interpolate(t triangle, weights [3]float64, at image.Point) {
 		}
 	}
 	if dr.facing != nil {
-		dr.fragment.set(dr.facing.base, scalar.FromBool(t.twiceArea() > 0))
+		dr.fragment.set(dr.facing.base, scalar.FromBool(t.twiceArea > 0))
 	}
 	for n, l := range dr.links {
-		last := t[2].values[n]
+		last := t.corners[2].values[n]
 		if l.flat {
 			dr.fragment.setInexact(l.to, last.value, last.drift)
 			continue
 		}
 		// Going by differences from one corner keeps a constant exact.
 		value, marks, drift := wide(last.value.bits()), cell(0), 0.0
-		for i, v := range t {
+		for i, v := range t.corners {
 			corner := v.values[n]
 			if corner.value.bits() != last.value.bits() {
 				value += weights[i] * v.w / w * (wide(corner.value.bits()) - wide(last.value.bits()))

@@ -56,13 +56,16 @@ type runner struct {
 	tolerances [][4]float32
 	textures   map[int]shader.Texture // by unit
 	units      map[string]int         // by sampler
-	trips      int                    // of the present draw
+	members    []shader.BufferMember
+	trips      int // of the present draw
 	result     Result
 }
 
 func newRunner(t *shader.Test, o Options) (*runner, error) {
-	r := &runner{test: t, options: o, pixels: t.Surface.Blank(nil)}
-	r.tolerances = make([][4]float32, len(r.pixels))
+	r := &runner{test: t, options: o, pixels: t.Surface.Blank()}
+	if o.Portable {
+		r.tolerances = make([][4]float32, len(r.pixels))
+	}
 	r.result.Readings = make([]Reading, 0, len(t.Commands)/2)
 	for _, s := range t.Stages {
 		st, err := openStage(s, o)
@@ -72,6 +75,9 @@ func newRunner(t *shader.Test, o Options) (*runner, error) {
 		}
 		r.stages, r.byStage[s.Stage] = append(r.stages, st), st
 	}
+	if len(t.Stages) > 1 {
+		r.shareInitialisers()
+	}
 	if fragment := r.byStage[shader.Fragment]; fragment != nil {
 		var stop *Stop
 		if r.color, stop = fragment.colorOutput(t.Surface.Format); stop != nil {
@@ -80,6 +86,18 @@ func newRunner(t *shader.Test, o Options) (*runner, error) {
 		}
 	}
 	return r, nil
+}
+
+// shareInitialisers gives a uniform the value that any stage starts it with.
+func (r *runner) shareInitialisers() {
+	for _, s := range r.test.Stages {
+		values := s.InitialValues()
+		for _, d := range s.Globals {
+			if d.Var.Storage == shader.Uniform && d.Init != nil {
+				r.set(&shader.Set{Name: d.Var.Name, Values: values[d.Var]})
+			}
+		}
+	}
 }
 
 func (r *runner) close() {
@@ -107,10 +125,14 @@ func (r *runner) commands() error {
 			}
 		case *shader.Probe:
 			at := r.test.Surface.Read(r.pixels, c)
-			if r.tolerances[at] == ambiguous {
+			reading := Reading{Pixel: r.pixels[at]}
+			if r.options.Portable {
+				reading.Tolerance = r.tolerances[at]
+			}
+			if reading.Tolerance == ambiguous {
 				return &Stop{Reason: Unpromised, Command: i, Msg: "the probe is on the edge of a triangle"}
 			}
-			r.result.Readings = append(r.result.Readings, Reading{r.pixels[at], r.tolerances[at]})
+			r.result.Readings = append(r.result.Readings, reading)
 		}
 	}
 	return nil
@@ -179,7 +201,9 @@ func (r *runner) fill(area image.Rectangle, reading Reading) {
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
 			at := y*r.test.Surface.Width + x
-			r.pixels[at], r.tolerances[at] = reading.Pixel, reading.Tolerance
+			if r.pixels[at] = reading.Pixel; r.options.Portable {
+				r.tolerances[at] = reading.Tolerance
+			}
 		}
 	}
 }

@@ -115,7 +115,7 @@ func TestPortableRunsKeepToWhatGLSLPromises(t *testing.T) {
 		"#version 130\nvoid main() { int a = 300; gl_FragColor = vec4(a * a); }": true,
 	} {
 		stop := stopOf(t, text, interp.Options{Portable: true})
-		if promised != (stop == nil) || stop != nil && stop.Reason != interp.Unpromised {
+		if promised != (stop == nil) || stop != nil && stop.Reason != interp.Unpromised && stop.Reason != interp.Special {
 			t.Errorf("%s: got %v", text, stop)
 		}
 	}

@@ -23,6 +23,8 @@ type SearchOptions struct {
 	Runs int
 	// Keep is how many inputs to keep even if they reach nothing new.
 	Keep int
+	// Pinned gives values that every input has. A sampler's are a colour.
+	Pinned []*shader.Set
 }
 
 // Coverage is what a search reached.
@@ -136,6 +138,9 @@ func (s *searcher) nextGoal(run int) *goal {
 
 func (s *searcher) try(candidate input) {
 	for i, slot := range s.slots {
+		if slot.pinned {
+			candidate[i] = slot.value
+		}
 		for _, r := range slot.regs() {
 			s.machine.regs[r] = cell(candidate[i]) | 1<<(firstSwayBit+i%swayBits)
 		}

@@ -13,6 +13,8 @@ type slot struct {
 	binding
 	offset int
 	kind   shader.Kind
+	pinned bool
+	value  scalar.Bits // if pinned
 }
 
 func (s slot) regs() []reg {
@@ -41,12 +43,24 @@ func (s *searcher) findSlots() {
 			leaf, _ := in.v.Type.LeafAt(offset)
 			if slices.Contains(read[int(in.base)+offset:][:leaf.Size], true) {
 				for i := range min(leaf.Size, slotsIn(leaf)) {
-					s.slots = append(s.slots, slot{in, offset + i, leaf.Kind})
+					s.slots = append(s.slots, s.newSlot(in, offset+i, leaf.Kind))
 				}
 			}
 			offset += leaf.Size
 		}
 	}
+}
+
+func (s *searcher) newSlot(in binding, offset int, kind shader.Kind) slot {
+	made := slot{binding: in, offset: offset, kind: kind}
+	for _, pin := range s.Pinned {
+		if i := offset - pin.Offset; pin.Name == in.v.Name && i >= 0 && i < len(pin.Values) {
+			if made.pinned, made.value = true, pin.Values[i]; kind == shader.KindSampler {
+				made.value = shader.Unorm8.Store(shader.Pixel{made.value})[0]
+			}
+		}
+	}
+	return made
 }
 
 // solid returns the only texture of one chosen colour that piglit can make.

@@ -12,6 +12,8 @@ const (
 	// Unpromised: IEEE gives an answer, but a correct compiler may give another.
 	// Only a Portable run stops for this.
 	Unpromised
+	// Special is Unpromised, where the cause is a NaN, an infinity or a denormal.
+	Special
 	// Endless: the shader came back to a state that it had been in.
 	Endless
 	// OutOfTrips: the shader outran the iteration limit.
@@ -43,5 +45,8 @@ func (p *program) stopOnMarks(value cell, pos shader.Pos, decided string) *Stop 
 	if value&markUnset != 0 {
 		return p.stop(Undefined, pos, decided+" depends on a variable that has no value")
 	}
-	return p.stop(Unpromised, pos, decided+" depends on rounding, a special float or a range that GLSL does not promise")
+	if value&markSpecial != 0 {
+		return p.stop(Special, pos, decided+" depends on a NaN, an infinity or a denormal, of which GLSL promises nothing")
+	}
+	return p.stop(Unpromised, pos, decided+" depends on rounding, a zero's sign or a range that GLSL does not promise")
 }

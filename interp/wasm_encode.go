@@ -57,7 +57,7 @@ var (
 		scalar.FAdd: 0x92, scalar.FSub: 0x93, scalar.FMul: 0x94, scalar.FDiv: 0x95,
 	}
 	wasmUnary = [scalar.Count]byte{
-		scalar.IsZero: 0x45, scalar.FAbs: 0x8b, scalar.FNeg: 0x8c, scalar.Ceil: 0x8d, scalar.Floor: 0x8e,
+		scalar.IsZero: 0x45, scalar.BitCount: 0x69, scalar.Round: 0x90, scalar.FAbs: 0x8b, scalar.FNeg: 0x8c, scalar.Ceil: 0x8d, scalar.Floor: 0x8e,
 		scalar.Trunc: 0x8f, scalar.RoundEven: 0x90, scalar.Sqrt: 0x91,
 		scalar.FToS: 0xa8, scalar.FToU: 0xa9, scalar.SToF: 0xb2, scalar.UToF: 0xb3, scalar.BitsToF: wBitsFloat,
 	}
@@ -296,7 +296,7 @@ func (w *wasmCode) scalar(op scalar.Op, a, b reg) {
 		w.push(a, true)
 		w.push(a, true)
 		w.op(wF32Eq, wSelect)
-	default: // WebAssembly has no transcendental functions.
+	default: // WebAssembly has no such instruction, so the host computes it.
 		w.constant(int32(op))
 		w.push(a, false)
 		w.op(wCall, 0)

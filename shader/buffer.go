@@ -1,27 +1,69 @@
 package shader
 
-// BufferMember is a variable in the shader storage block.
+// BufferMember is a variable in a shader storage block.
 type BufferMember struct {
-	Var    *Var
-	Offset int // in scalars
+	Var *Var
+	// Words gives the place in the buffer of each of its scalars.
+	Words []int
 }
 
-// BufferMembers lays out the shader storage block by the rules of std430.
+// BufferMembers lays out the storage blocks, each from the start of its own buffer.
 func (s *Shader) BufferMembers() []BufferMember {
 	var members []BufferMember
-	end := 0
+	layouts := map[string]*bufferLayout{}
 	for _, d := range s.Globals {
 		if v := d.Var; v.Storage == Buffer {
-			leaf, _ := v.Type.LeafAt(0)
-			offset := (end + leaf.Size - 1) / leaf.Size * leaf.Size
-			members, end = append(members, BufferMember{v, offset}), offset+v.Type.Size
+			if layouts[v.Block()] == nil {
+				layouts[v.Block()] = &bufferLayout{std430: v.Layout.Std430}
+			}
+			members = append(members, BufferMember{v, layouts[v.Block()].place(v.Type, nil)})
 		}
 	}
 	return members
 }
 
-// isTight reports whether std430 stores the scalars of t with no gaps between them.
-func isTight(t *Type) bool {
-	base, _ := t.split()
-	return base.IsNumeric() && base.Cols == 1 && base.Rows != 3
+// bufferLayout follows section 7.6.2.2 of the OpenGL 4.6 specification, in words.
+type bufferLayout struct {
+	std430 bool
+	end    int
+}
+
+func (l *bufferLayout) alignment(t *Type) int {
+	if t.Cols == 1 {
+		return [...]int{1: 1, 2: 2, 3: 4, 4: 4}[t.Rows]
+	}
+	most := 1
+	if !l.std430 {
+		most = 4
+	}
+	if elem, _ := t.Indexed(); elem != nil {
+		return max(most, l.alignment(elem))
+	}
+	for _, f := range t.Fields {
+		most = max(most, l.alignment(f.Type))
+	}
+	return most
+}
+
+func (l *bufferLayout) align(words int) { l.end = (l.end + words - 1) / words * words }
+
+// place appends the places of the scalars of the next value.
+func (l *bufferLayout) place(t *Type, words []int) []int {
+	alignment := l.alignment(t)
+	if l.align(alignment); t.Cols == 1 {
+		for range t.Rows {
+			words, l.end = append(words, l.end), l.end+1
+		}
+		return words
+	}
+	elem, n := t.Indexed()
+	for range n {
+		words = l.place(elem, words)
+		l.align(alignment)
+	}
+	for _, f := range t.Fields {
+		words = l.place(f.Type, words)
+	}
+	l.align(alignment)
+	return words
 }

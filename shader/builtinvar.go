@@ -24,6 +24,11 @@ var builtinVars = [...]map[string]builtinVar{
 		"gl_FrontSecondaryColor": {Out, Vec4, 110},
 		"gl_TexCoord":            {Out, ArrayOf(Vec4, 8), 110},
 		"gl_Vertex":              {In, Vec4, 110},
+		"gl_Color":               {In, Vec4, 110},
+		"gl_MultiTexCoord0":      {In, Vec4, 110},
+		"gl_BackColor":           {Out, Vec4, 110},
+		"gl_PointSize":           {Out, Float, 110},
+		"gl_InstanceID":          {In, Int, 140},
 		"gl_VertexID":            {In, Int, 130},
 	},
 	Compute: {
@@ -35,9 +40,31 @@ var builtinVars = [...]map[string]builtinVar{
 	},
 }
 
+// The uniforms that stand in for the matrices of fixed-function GL, so that a Test can set them.
+const (
+	ProjectionMatrix          = "legacy_projection"
+	ModelViewProjectionMatrix = "legacy_mvp"
+)
+
+var legacyMatrices = map[string]string{
+	"gl_ProjectionMatrix": ProjectionMatrix, "gl_ModelViewProjectionMatrix": ModelViewProjectionMatrix, "gl_ModelViewMatrix": "legacy_model_view",
+}
+
+func (s *Shader) legacyMatrix(name string) *Var {
+	if v := s.Global(name); v != nil {
+		return v
+	}
+	v := s.AddGlobal(Var{Name: name, Type: Matrix(4, 4), Storage: Uniform})
+	s.Globals[len(s.Globals)-1].Init = Construct(v.Type, Literal(KindFloat, Number(KindFloat, 1)))
+	return v
+}
+
 // Builtin returns the built-in variable of that name, or nil if the stage has
 // none. On first use it adds the variable to s, which must be under construction.
 func (s *Shader) Builtin(name string) *Var {
+	if standIn, ok := legacyMatrices[name]; ok {
+		return s.legacyMatrix(standIn)
+	}
 	info, ok := builtinVars[s.Stage][name]
 	if !ok {
 		return nil

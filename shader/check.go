@@ -42,6 +42,7 @@ type checker struct {
 	callable  []*Func
 	fn        *Func
 	pos       Pos // the nearest known position
+	storage   int
 	loops     int
 	switches  int
 }
@@ -94,8 +95,16 @@ func (c *checker) declare(v *Var) {
 	case v.Type.Size == 0:
 		c.fail("%s cannot have type %s", v.Name, v.Type)
 	}
+	c.spend(v.Type)
 	c.state[v.ID] = inScope
 	c.scope = append(c.scope, v.ID)
+}
+
+// spend counts the room for a value.
+func (c *checker) spend(t *Type) {
+	if c.storage += t.Size; c.storage > MaxStorage {
+		c.fail("the shader's variables and values hold more than %d scalars", MaxStorage)
+	}
 }
 
 func (c *checker) leave(outer int) {
@@ -244,8 +253,10 @@ func (c *checker) expr(e *Expr) {
 		}
 		return
 	}
-	for _, arg := range e.Args {
-		c.expr(arg)
+	for i, arg := range e.Args {
+		if c.expr(arg); i > 0 || !e.Op.IsAccess() || arg.Root() == nil {
+			c.spend(arg.Type)
+		}
 	}
 	c.at(e.Pos)
 	switch {
@@ -295,7 +306,10 @@ func (c *checker) index(e *Expr) {
 
 func (c *checker) call(e *Expr) {
 	if !slices.ContainsFunc(c.callable, func(f *Func) bool { return f.Signature == e.Func }) {
-		c.fail("%s is recursive or has no definition", e.Func.Name)
+		if c.shader.Func(e.Func) == nil {
+			reporter{c.shader.File}.refuse(c.pos, "calling "+e.Func.Name+", which is defined elsewhere or nowhere,")
+		}
+		c.fail("%s is recursive", e.Func.Name)
 	}
 	for i, param := range e.Func.Params {
 		if param.IsReturned() {
@@ -307,7 +321,7 @@ func (c *checker) call(e *Expr) {
 func (c *checker) assignable(place *Expr) {
 	for ; place.Op.IsAccess(); place = place.Args[0] {
 		if place.Op == OpIndex && place.Args[0].Op == OpSwizzle {
-			c.fail("cannot assign to an index into a swizzle")
+			reporter{c.shader.File}.refuse(c.pos, "assigning to an index into a swizzle")
 		}
 		for i, lane := range place.Lanes.All() {
 			if slices.Contains(place.Lanes.Index[:i], lane) {

@@ -16,6 +16,17 @@ type Error struct {
 	Unsupported bool
 }
 
+// reporter makes the errors for one file. They unwind to catch.
+type reporter struct{ file string }
+
+func (r reporter) failAt(pos Pos, format string, args ...any) {
+	panic(&Error{File: r.file, Pos: pos, Msg: fmt.Sprintf(format, args...)})
+}
+
+func (r reporter) refuse(pos Pos, what string) {
+	panic(&Error{File: r.file, Pos: pos, Msg: what + " is not supported", Unsupported: true})
+}
+
 func (e *Error) Error() string { return e.Pos.In(e.File) + e.Msg }
 
 // In returns the "file:line:column: " that starts a message, less what is unknown.

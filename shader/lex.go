@@ -1,8 +1,6 @@
 package shader
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +14,16 @@ const (
 	tokenWord
 	tokenNumber
 	tokenSymbol
+	tokenStray // a character that GLSL lacks; it is harmless under #if 0
 )
 
 type token struct {
-	kind tokenKind
-	text string
-	pos  Pos
+	kind       tokenKind
+	startsLine bool
+	spaced     bool // something blank comes before it
+	frozen     bool // it names a macro, but came out of that macro
+	text       string
+	pos        Pos
 }
 
 func (t token) String() string {
@@ -31,19 +33,31 @@ func (t token) String() string {
 	return strconv.Quote(t.text)
 }
 
-// lexer splits a source into tokens, and records its directives in the shader.
+// lexer splits a source into tokens.
 type lexer struct {
-	shader *Shader
-	rest   string
-	pos    Pos
+	reporter
+	rest string
+	pos  Pos
 }
 
-func (l *lexer) failAt(pos Pos, format string, args ...any) {
-	panic(&Error{File: l.shader.File, Pos: pos, Msg: fmt.Sprintf(format, args...)})
-}
-
-func (l *lexer) refuse(pos Pos, what string) {
-	panic(&Error{File: l.shader.File, Pos: pos, Msg: what + " is not supported", Unsupported: true})
+// joinLines removes each backslash that ends a line, with its newline. It puts
+// the newline back after the joined line, so that later lines keep their numbers.
+func joinLines(text string) string {
+	if !strings.Contains(text, "\\\n") {
+		return text
+	}
+	var joined strings.Builder
+	owed := 0
+	for line := range strings.Lines(text) {
+		if start, continues := strings.CutSuffix(line, "\\\n"); continues {
+			joined.WriteString(start)
+			owed++
+		} else {
+			joined.WriteString(line + strings.Repeat("\n", owed))
+			owed = 0
+		}
+	}
+	return joined.String()
 }
 
 // take consumes n bytes and returns them.
@@ -59,23 +73,21 @@ func (l *lexer) take(n int) string {
 	return text
 }
 
-func (l *lexer) takeLine() string {
-	line, _, _ := strings.Cut(l.rest, "\n")
-	return l.take(len(line))
-}
-
 // symbols lists the longest first.
-var symbols = strings.Fields(`<<= >>= ++ -- << >> <= >= == != && || ^^ += -= *= /= %= &= |= ^=
-	( ) [ ] { } . , ; : ? = + - * / % < > & | ^ ! ~`)
+var symbols = strings.Fields(`<<= >>= ++ -- << >> <= >= == != && || ^^ += -= *= /= %= &= |= ^= ##
+	( ) [ ] { } . , ; : ? = + - * / % < > & | ^ ! ~ #`)
 
 func isDigit(c byte) bool    { return c >= '0' && c <= '9' }
 func isWordByte(c byte) bool { return isDigit(c) || c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 func (l *lexer) scan() token {
-	l.skipBlanks()
-	t := token{pos: l.pos}
+	before := len(l.rest)
+	t := token{startsLine: l.pos.Col == 1}
+	t.startsLine = l.skipBlanks() || t.startsLine
+	t.pos, t.spaced = l.pos, len(l.rest) < before
 	switch {
 	case l.rest == "":
+		t.startsLine = true
 	case isDigit(l.rest[0]) || len(l.rest) > 1 && l.rest[0] == '.' && isDigit(l.rest[1]):
 		t.kind, t.text = tokenNumber, l.take(numberLength(l.rest))
 	case isWordByte(l.rest[0]):
@@ -85,12 +97,12 @@ func (l *lexer) scan() token {
 		}
 		t.kind, t.text = tokenWord, l.take(n)
 	default:
-		i := slices.IndexFunc(symbols, func(s string) bool { return strings.HasPrefix(l.rest, s) })
-		if i < 0 {
-			r, _ := utf8.DecodeRuneInString(l.rest)
-			l.failAt(l.pos, "unexpected character %+q", r)
+		if i := slices.IndexFunc(symbols, func(s string) bool { return s[0] == l.rest[0] && strings.HasPrefix(l.rest, s) }); i >= 0 {
+			t.kind, t.text = tokenSymbol, l.take(len(symbols[i]))
+		} else {
+			_, size := utf8.DecodeRuneInString(l.rest)
+			t.kind, t.text = tokenStray, l.take(size)
 		}
-		t.kind, t.text = tokenSymbol, l.take(len(symbols[i]))
 	}
 	return t
 }
@@ -106,63 +118,29 @@ func numberLength(text string) int {
 	return len(text)
 }
 
-func (l *lexer) skipBlanks() {
+// noBreakSpace is what indentation becomes when code is copied from a web page.
+const noBreakSpace = "\u00a0"
+
+// skipBlanks reports whether it passed the end of a line. One inside a comment does not count.
+func (l *lexer) skipBlanks() (newLine bool) {
 	for l.rest != "" {
 		switch {
 		case strings.IndexByte(" \t\n\r\v\f", l.rest[0]) >= 0:
-			l.take(1)
+			newLine = l.take(1) == "\n" || newLine
+		case strings.HasPrefix(l.rest, noBreakSpace):
+			l.take(len(noBreakSpace))
 		case strings.HasPrefix(l.rest, "//"):
-			l.takeLine()
+			line, _, _ := strings.Cut(l.rest, "\n")
+			l.take(len(line))
 		case strings.HasPrefix(l.rest, "/*"):
 			end := strings.Index(l.rest[2:], "*/")
 			if end < 0 {
 				l.failAt(l.pos, "the comment is never closed")
 			}
 			l.take(end + len("/**/"))
-		case l.rest[0] == '#':
-			l.directive()
 		default:
-			return
+			return newLine
 		}
 	}
-}
-
-// directiveText stops at a comment, which skipBlanks then passes over.
-var directiveText = regexp.MustCompile(`^#[^\n/]*`)
-
-func (l *lexer) directive() {
-	pos := l.pos
-	text := l.take(len(directiveText.FindString(l.rest)))
-	words := strings.Fields(strings.ReplaceAll(text[1:], ":", " "))
-	if len(words) == 0 {
-		return
-	}
-	switch words[0] {
-	case "version":
-		l.version(pos, words[1:])
-	case "extension":
-		if len(words) != 3 {
-			l.failAt(pos, "expected #extension NAME : BEHAVIOUR")
-		}
-		if words[1] != "all" && words[2] != "disable" {
-			l.shader.Extensions = append(l.shader.Extensions, words[1])
-		}
-	case "pragma", "line":
-	default:
-		l.refuse(pos, "the directive #"+words[0])
-	}
-}
-
-func (l *lexer) version(pos Pos, words []string) {
-	if len(words) == 0 {
-		l.failAt(pos, "#version needs a number")
-	}
-	if words[0] == "100" || slices.Contains(words, "es") {
-		l.refuse(pos, "GLSL ES")
-	}
-	number, _ := strconv.Atoi(words[0])
-	if !slices.Contains(knownVersions, Version(number)) {
-		l.failAt(pos, "there is no GLSL version %s", words[0])
-	}
-	l.shader.Version = Version(number)
+	return newLine
 }

@@ -1,7 +1,6 @@
 package shader
 
 import (
-	"fmt"
 	"slices"
 )
 
@@ -11,41 +10,56 @@ type Source struct {
 	Text    string
 	Stage   Stage
 	Line    int     // the lines of the file that come before Text
+	ES      Version // the same for GLSL ES
 	Version Version // applies if Text has no #version; zero means 1.10
 }
 
 // Parse reads and checks a shader. Its error is an *Error. If the shader uses
 // more than its version has, the version is raised.
 func Parse(src Source) (s *Shader, err error) {
-	if len(src.Text) > MaxSourceBytes {
-		return nil, &Error{File: src.File, Msg: fmt.Sprintf("the shader is larger than %d MiB", MaxSourceBytes>>20)}
-	}
 	defer catch(&err)
-	p := parser{
-		lexer: lexer{
-			shader: &Shader{File: src.File, Stage: src.Stage, LocalSize: [3]int{1, 1, 1}, Version: max(src.Version, knownVersions[0])},
-			rest:   src.Text,
-			pos:    Pos{int32(src.Line) + 1, 1},
-		},
-		names:     map[string][]meaning{},
-		overloads: map[string][]*Signature{},
-		constants: Constants{},
-	}
-	p.next()
+	return newParser(src).whole()
+}
+
+func (p *parser) whole() (*Shader, error) {
 	for p.tok.kind != tokenEnd {
 		p.topLevel()
 	}
-	p.shader.Funcs = calleesFirst(p.shader.Funcs)
-	if err := Check(p.shader); err != nil {
+	return p.finish()
+}
+
+func newParser(src Source) *parser {
+	if len(src.Text) > MaxSourceBytes {
+		reporter{src.File}.failAt(Pos{}, "the shader is larger than %d MiB", MaxSourceBytes>>20)
+	}
+	s := &Shader{File: src.File, Stage: src.Stage, LocalSize: [3]int{1, 1, 1}}
+	return parserOf(s, preprocess(s, src))
+}
+
+func parserOf(s *Shader, tokens []token) *parser {
+	p := &parser{
+		reporter: reporter{s.File}, shader: s, all: tokens, rest: tokens,
+		names: map[string][]meaning{}, overloads: map[string][]*Signature{}, constants: Constants{}, guessedLength: map[*Type]bool{},
+	}
+	p.tok, p.rest = tokens[0], tokens[min(1, len(tokens)-1):]
+	return p
+}
+
+func (p *parser) finish() (*Shader, error) {
+	s := p.shader
+	s.Funcs = calleesFirst(s.Funcs)
+	if err := Check(s); err != nil {
 		return nil, err
 	}
-	p.shader.Version = max(p.shader.Version, p.shader.LowestVersion())
-	return p.shader, nil
+	s.Version = max(s.Version, s.LowestVersion())
+	return s, nil
 }
 
 type parser struct {
-	lexer
+	reporter
+	shader    *Shader
 	tok       token
+	all, rest []token // each ends with a tokenEnd
 	nesting   int
 	names     map[string][]meaning // for each name, innermost last
 	scope     []string             // the names now declared, innermost last
@@ -54,6 +68,11 @@ type parser struct {
 	constants Constants
 	result    *Type // of the function being read
 	loops     int
+
+	spelled       map[string]int // for unusedName
+	guessedLength map[*Type]bool
+	// undeclared, if set, supplies the variables that a pasted fragment does not declare.
+	undeclared func(name token) *Var
 }
 
 // meaning is the variable or the struct type that a name stands for.
@@ -65,18 +84,17 @@ type meaning struct {
 
 func (p *parser) next() token {
 	t := p.tok
-	p.tok = p.scan()
+	if p.tok = p.rest[0]; len(p.rest) > 1 {
+		p.rest = p.rest[1:]
+	}
+	if p.tok.kind == tokenStray {
+		p.failAt(p.tok.pos, "unexpected character %+q", []rune(p.tok.text)[0])
+	}
 	return t
 }
 
-// lookahead returns a lexer for the tokens after the current one, which leaves the parser as it is.
-func (p *parser) lookahead() *lexer {
-	ahead := p.lexer
-	ahead.shader = &Shader{File: p.shader.File}
-	return &ahead
-}
-
-func (p *parser) peek() token { return p.lookahead().scan() }
+// peek returns the token after the current one.
+func (p *parser) peek() token { return p.rest[0] }
 
 func (p *parser) accept(text string) bool {
 	if p.tok.text != text {
@@ -93,6 +111,9 @@ func (p *parser) expect(text string) {
 }
 
 func (p *parser) word() token {
+	if t := TypeNamed(p.tok.text); t != nil && p.shader.Version < typeVersion(t) {
+		p.refuse(p.tok.pos, "using the later keyword "+p.tok.text+" as a name")
+	}
 	if p.tok.kind != tokenWord || isKeyword(p.tok.text) {
 		p.failAt(p.tok.pos, "expected a name, found %s", p.tok)
 	}

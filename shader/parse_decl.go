@@ -1,19 +1,29 @@
 package shader
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
+)
 
 // qualifiers are the words before a declaration's type.
 type qualifiers struct {
-	pos      Pos
-	storage  string // the keyword, or ""
-	isConst  bool
-	flat     bool
-	location int
-	std430   bool
+	pos                Pos
+	storage            string // the keyword, or ""
+	isConst            bool
+	flat               bool
+	location           int
+	component, binding int
+	rowMajor           bool
+	std430             bool
 }
 
 // ignoredQualifiers change nothing that the interpreter computes.
-var ignoredQualifiers = []string{"highp", "mediump", "lowp", "invariant", "precise", "smooth", "noperspective", "centroid"}
+var ignoredQualifiers = []string{"highp", "mediump", "lowp", "invariant", "precise", "smooth", "noperspective", "centroid",
+	"readonly", "writeonly", "coherent", "restrict", "volatile"}
 
 var storageKeywords = []string{"uniform", "in", "out", "inout", "varying", "attribute", "buffer"}
 
@@ -23,6 +33,8 @@ func (p *parser) qualifiers() qualifiers {
 		switch {
 		case slices.Contains(ignoredQualifiers, p.tok.text):
 			p.next()
+		case q.storage == "in" && p.accept("out"), q.storage == "out" && p.accept("in"):
+			q.storage = "inout"
 		case slices.Contains(storageKeywords, p.tok.text) && q.storage == "":
 			q.storage = p.next().text
 		case p.accept("const"):
@@ -42,24 +54,34 @@ func (p *parser) layout(q *qualifiers) {
 	p.expect("(")
 	for more := true; more; more = p.accept(",") {
 		switch name := p.word(); name.text {
-		case "std140":
+		case "std140", "shared", "packed", "column_major", "early_fragment_tests":
 		case "std430":
 			q.std430 = true
+		case "row_major":
+			q.rowMajor = true
 		case "local_size_x", "local_size_y", "local_size_z":
-			p.expect("=")
-			p.shader.LocalSize[name.text[len(name.text)-1]-'x'] = p.count("a size", 1)
-		case "binding":
-			if p.expect("="); p.count("a binding", 0) != 0 {
-				p.refuse(name.pos, "a binding other than 0")
-			}
+			p.shader.LocalSize[name.text[len(name.text)-1]-'x'] = p.layoutValue(1)
+		case "binding", "set":
+			q.binding = max(q.binding, p.layoutValue(0))
 		case "location":
-			p.expect("=")
-			q.location = p.count("a location", 0)
+			q.location = p.layoutValue(0)
+		case "component":
+			q.component = p.layoutValue(0)
 		default:
 			p.refuse(name.pos, "layout("+name.text+")")
 		}
 	}
 	p.expect(")")
+}
+
+func (p *parser) layoutValue(least int) int {
+	const most = 1 << 16
+	p.expect("=")
+	pos, value := p.tok.pos, p.count("a layout's value", least)
+	if value > most {
+		p.failAt(pos, "a layout's value is at most %d", most)
+	}
+	return value
 }
 
 // count reads a constant integer expression of at least least.
@@ -108,7 +130,7 @@ func (p *parser) arraySizes(elem *Type) *Type {
 		n = p.count("an array size", 1)
 	}
 	p.expect("]")
-	if elem = p.arraySizes(elem); elem.Size == 0 || elem.Kind == KindSampler {
+	if elem = p.arraySizes(elem); elem.Kind == KindVoid || elem.Kind == KindSampler {
 		p.refuse(pos, "an array of "+elem.String())
 	}
 	return p.bounded(pos, ArrayOf(elem, n))
@@ -119,44 +141,6 @@ func (p *parser) bounded(pos Pos, t *Type) *Type {
 		p.failAt(pos, "%s holds more than %d scalars", t, MaxValueSize)
 	}
 	return t
-}
-
-func (p *parser) structType() *Type {
-	if p.level > 0 || p.tok.text == "{" {
-		p.refuse(p.tok.pos, "a struct that is local or has no name")
-	}
-	name := p.word()
-	var fields []Field
-	p.members(func(member token, t *Type) {
-		if slices.ContainsFunc(fields, func(f Field) bool { return f.Name == member.text }) {
-			p.failAt(member.pos, "%s is already declared", member.text)
-		}
-		fields = append(fields, Field{Name: member.text, Type: t})
-	})
-	t := p.bounded(name.pos, StructOf(name.text, fields))
-	p.declare(name, meaning{typ: t})
-	p.shader.Structs = append(p.shader.Structs, t)
-	return t
-}
-
-// members reads the braces of a struct or a block.
-func (p *parser) members(add func(name token, t *Type)) {
-	defer p.restoreNesting(p.nesting)
-	p.deeper()
-	p.expect("{")
-	for more := true; more; more = !p.accept("}") {
-		p.qualifiers()
-		base := p.typeSpecifier()
-		for another := true; another; another = p.accept(",") {
-			name := p.word()
-			t := p.arraySizes(base)
-			if t.Size == 0 || t.Kind == KindSampler {
-				p.refuse(name.pos, "a member of type "+t.String())
-			}
-			add(name, t)
-		}
-		p.expect(";")
-	}
 }
 
 // skipPrecision passes over a default precision, which desktop GLSL ignores.
@@ -175,7 +159,14 @@ func (p *parser) topLevel() {
 		return
 	}
 	q := p.qualifiers()
-	if q.storage == "in" && p.accept(";") {
+	if p.accept(";") { // The qualifiers set a default.
+		return
+	}
+	if p.lookup(p.tok.text).variable != nil || strings.HasPrefix(p.tok.text, "gl_") && p.peek().text != "{" { // as in "invariant gl_Position;"
+		for p.word(); p.accept(","); {
+			p.word()
+		}
+		p.expect(";")
 		return
 	}
 	if p.tok.text != "struct" && p.peek().text == "{" {
@@ -186,6 +177,9 @@ func (p *parser) topLevel() {
 	if p.peek().text == "(" {
 		p.function(t)
 		return
+	}
+	if q.storage == "buffer" {
+		p.failAt(q.pos, "a buffer variable must be in a block")
 	}
 	decls := p.declarators(q, t, p.globalStorage(q))
 	p.shader.Globals = append(p.shader.Globals, decls...)
@@ -204,34 +198,12 @@ func (p *parser) globalStorage(q qualifiers) Storage {
 			return Out
 		}
 		return In
-	case "inout", "buffer":
+	case "buffer":
+		return Buffer
+	case "inout":
 		p.failAt(q.pos, "a global variable cannot be %s", q.storage)
 	}
 	return Global
-}
-
-func (p *parser) interfaceBlock(q qualifiers) {
-	block := p.word()
-	storage := Uniform
-	switch {
-	case q.storage == "buffer" && p.shader.Stage == Compute && q.std430 && len(p.shader.BufferMembers()) == 0:
-		storage = Buffer
-	case q.storage == "buffer":
-		p.refuse(q.pos, "a buffer block, other than one std430 block in a compute shader,")
-	case q.storage != "uniform":
-		p.refuse(q.pos, "an "+q.storage+" block")
-	}
-	p.members(func(name token, t *Type) {
-		if storage == Buffer && !isTight(t) {
-			p.refuse(name.pos, "a buffer member of type "+t.String())
-		}
-		v := p.declareVar(name, Var{Type: t, Storage: storage, Layout: &Layout{Block: block.text, Location: NoLocation}})
-		p.shader.Globals = append(p.shader.Globals, &Decl{Pos: name.pos, Var: v})
-	})
-	if p.tok.kind == tokenWord {
-		p.refuse(p.tok.pos, "a block with an instance name")
-	}
-	p.expect(";")
 }
 
 func (p *parser) declareVar(name token, model Var) *Var {
@@ -248,32 +220,110 @@ func (p *parser) declareVar(name token, model Var) *Var {
 func (p *parser) declarators(q qualifiers, base *Type, storage Storage) []*Decl {
 	var decls []*Decl
 	for more := p.tok.text != ";"; more; more = p.accept(",") {
-		name := p.word()
-		model := Var{Type: p.arraySizes(base), Storage: storage, Const: q.isConst, Flat: q.flat}
-		if q.location != NoLocation {
-			model.Layout = &Layout{Location: q.location}
+		if d := p.declarator(q, base, storage); !d.Var.IsBuiltin() {
+			decls = append(decls, d)
 		}
-		var init *Expr
-		if p.accept("=") {
-			if p.tok.text == "{" {
-				p.refuse(p.tok.pos, "an initialiser list")
-			}
-			init = p.converted(p.assignment(), model.Type)
-		}
-		if model.Type.Kind == KindArray && model.Type.Len == 0 {
-			if init == nil || !model.Type.Elem.Equal(init.Type.Elem) {
-				p.refuse(name.pos, "an array with no size")
-			}
-			model.Type = init.Type
-		}
-		v := p.declareVar(name, model)
-		if v.Const && init != nil && init.Type.Equal(v.Type) {
-			p.constants[v] = Evaluate(init, p.constants.Lookup)
-		}
-		decls = append(decls, &Decl{name.pos, v, init})
 	}
 	p.expect(";")
 	return decls
+}
+
+func (p *parser) declarator(q qualifiers, base *Type, storage Storage) *Decl {
+	name := p.word()
+	model := Var{Type: p.arraySizes(base), Storage: storage, Const: q.isConst, Flat: q.flat}
+	if v := p.shader.Builtin(name.text); v != nil && v.Storage == storage && !q.flat && v.IsBuiltin() {
+		return &Decl{Var: v} // It is declared again only to give its size or a qualifier.
+	}
+	if q.location != NoLocation {
+		model.Layout = &Layout{Location: q.location, Component: q.component}
+	}
+	if q.binding != 0 {
+		p.refuse(name.pos, "a sampler with a binding other than 0")
+	}
+	var init *Expr
+	if p.accept("=") {
+		init = p.initialiser(model.Type)
+	}
+	switch t := model.Type; {
+	case t.Kind != KindArray || t.Size > 0:
+	case init != nil && fitsUnsized(t, init.Type):
+		model.Type = init.Type
+	case init == nil && t.Elem.Size > 0:
+		model.Type = p.bounded(name.pos, ArrayOf(t.Elem, p.implicitLength(name)))
+	default:
+		p.failAt(name.pos, "the size of %s cannot be worked out", name.text)
+	}
+	var value []scalar.Bits
+	if model.Const && init != nil && init.Type.Equal(model.Type) {
+		value = Evaluate(init, p.constants.Lookup)
+	}
+	// Since 4.20 a local const may start from anything, and is then only read-only.
+	model.Const = model.Const && (value != nil || storage != Local)
+	v := p.declareVar(name, model)
+	if value != nil {
+		p.constants[v] = value
+	}
+	return &Decl{name.pos, v, init}
+}
+
+func fitsUnsized(t, value *Type) bool {
+	return t.Equal(value) || t.Kind == KindArray && value.Kind == KindArray && (t.Len == 0 || t.Len == value.Len) && fitsUnsized(t.Elem, value.Elem)
+}
+
+// implicitLength sizes an array by the largest index that the rest of the source has for it.
+func (p *parser) implicitLength(name token) int {
+	length := 1
+	for i, t := range p.rest {
+		if t.text != name.text {
+			continue
+		}
+		index, ok := literalIndex(p.rest[i+1:])
+		if !ok || p.typeNamed(p.rest[max(i-1, 0)].text) != nil {
+			p.refuse(name.pos, "an array with no size, unless it has only literal indices,")
+		}
+		length = max(length, index+1)
+	}
+	return length
+}
+
+// literalIndex reads "[3]".
+func literalIndex(tokens []token) (int, bool) {
+	if len(tokens) < 3 || tokens[0].text != "[" || tokens[2].text != "]" {
+		return 0, false
+	}
+	index, err := strconv.ParseUint(tokens[1].text, 0, 20)
+	return int(index), err == nil
+}
+
+// initialiser reads an expression, or a list in braces for a value of type t.
+func (p *parser) initialiser(t *Type) *Expr {
+	pos := p.tok.pos
+	if !p.accept("{") {
+		return p.converted(p.assignment(), t)
+	}
+	defer p.restoreNesting(p.nesting)
+	p.deeper()
+	var parts []*Expr
+	for more := true; more; more = p.accept(",") && p.tok.text != "}" {
+		part, _ := t.Indexed()
+		if len(parts) < len(t.Fields) {
+			part = t.Fields[len(parts)].Type
+		}
+		if part == nil {
+			p.failAt(p.tok.pos, "%s has no room for this", t)
+		}
+		parts = append(parts, p.initialiser(part))
+	}
+	p.expect("}")
+	return p.placed(pos, Construct(p.sizedFor(pos, t, parts), parts...))
+}
+
+// sizedFor fills in the sizes that an array type lacks from its elements.
+func (p *parser) sizedFor(pos Pos, t *Type, elements []*Expr) *Type {
+	if t.Kind != KindArray || t.Size > 0 || len(elements) == 0 || !fitsUnsized(t.Elem, elements[0].Type) {
+		return t
+	}
+	return p.bounded(pos, ArrayOf(elements[0].Type, cmp.Or(t.Len, len(elements))))
 }
 
 func (p *parser) function(result *Type) {

@@ -43,9 +43,7 @@ func (p *parser) converted(e *Expr, t *Type) *Expr {
 // promoted returns e, or if that does not fit, e with its integer arguments
 // converted as little as makes it fit.
 func (p *parser) promoted(pos Pos, e *Expr) *Expr {
-	// Before 1.30, min(1, 2) is the float function.
-	floatsOnly := e.Op.IsBuiltin() && p.shader.Version == 120
-	if e.Type != nil && !floatsOnly {
+	if e.Type != nil {
 		return p.placed(pos, e)
 	}
 	for _, t := range []*Type{Uint, Float} {
@@ -94,7 +92,9 @@ func (p *parser) conditional() *Expr {
 		return cond
 	}
 	ifTrue := p.expression()
-	p.expect(":")
+	if p.expect(":"); ifTrue.Type == Void {
+		p.refuse(pos, "?: on calls that return nothing")
+	}
 	return p.promoted(pos, New(OpSelect, cond, ifTrue, p.assignment()))
 }
 
@@ -155,8 +155,10 @@ func (p *parser) postfix(e *Expr) *Expr {
 
 // selection reads what follows a dot: a field, a swizzle or length().
 func (p *parser) selection(e *Expr, name token) *Expr {
-	if _, n := e.Type.Indexed(); n > 0 && name.text == "length" && !e.Impure && p.accept("(") {
-		p.expect(")")
+	if _, n := e.Type.Indexed(); n > 0 && name.text == "length" && p.accept("(") {
+		if p.expect(")"); e.Impure || p.guessedLength[e.Type] {
+			p.refuse(name.pos, "length() of a buffer's array, or of something with effects,")
+		}
 		return IntLiteral(n)
 	}
 	if i := slices.IndexFunc(e.Type.Fields, func(f Field) bool { return f.Name == name.text }); i >= 0 {
@@ -199,11 +201,19 @@ func (p *parser) primary() *Expr {
 	}
 	v := p.lookup(t.text).variable
 	if v == nil {
-		if v = p.shader.Builtin(t.text); v == nil {
-			p.unknown(t)
-		}
+		v = p.implicitVar(t)
 	}
 	return &Expr{Op: OpVar, Type: v.Type, Var: v, Pos: t.pos}
+}
+
+func (p *parser) implicitVar(name token) *Var {
+	if v := p.shader.Builtin(name.text); v != nil {
+		return v
+	}
+	if p.undeclared == nil || strings.HasPrefix(name.text, "gl_") {
+		p.unknown(name)
+	}
+	return p.undeclared(name)
 }
 
 func (p *parser) number(t token) *Expr {
@@ -250,9 +260,6 @@ func (p *parser) arguments() []*Expr {
 
 func (p *parser) constructor(pos Pos, t *Type) *Expr {
 	args := p.arguments()
-	if t.Kind == KindArray && t.Len == 0 && len(args) > 0 {
-		t = p.bounded(pos, ArrayOf(t.Elem, len(args)))
-	}
 	for i, arg := range args {
 		if t.Kind == KindArray {
 			args[i] = p.converted(arg, t.Elem)
@@ -263,13 +270,16 @@ func (p *parser) constructor(pos Pos, t *Type) *Expr {
 	if len(args) == 0 {
 		p.failAt(pos, "%s() needs arguments", t)
 	}
-	return p.placed(pos, Construct(t, args...))
+	return p.placed(pos, Construct(p.sizedFor(pos, t, args), args...))
 }
 
 // call prefers an exact overload, then an exact built-in, then one with conversions.
 func (p *parser) call(name token) *Expr {
 	overloads, builtin := p.overloads[name.text], builtinsByName[name.text]
 	if len(overloads) == 0 && builtin == OpNone {
+		if name.text == "ftransform" && p.shader.Stage == Vertex && len(p.arguments()) == 0 {
+			return p.placed(name.pos, New(OpMul, p.shader.Builtin("gl_ModelViewProjectionMatrix").Ref(), p.shader.Builtin("gl_Vertex").Ref()))
+		}
 		p.unknown(name)
 	}
 	args := p.arguments()
@@ -291,6 +301,8 @@ func (p *parser) call(name token) *Expr {
 	switch {
 	case builtin != OpNone && (len(inexact) == 0 || New(builtin, args...).Type != nil):
 		return p.promoted(name.pos, New(builtin, args...))
+	case len(inexact) == 0 && (unsupportedName.MatchString(name.text) || slices.ContainsFunc(overloads, hasReturnedParam)):
+		p.refuse(name.pos, "this overload of "+name.text+", or converting an out argument,")
 	case len(inexact) == 0:
 		return p.placed(name.pos, Call(overloads[0], args...))
 	case len(inexact) > 1:
@@ -298,3 +310,5 @@ func (p *parser) call(name token) *Expr {
 	}
 	return p.placed(name.pos, inexact[0])
 }
+
+func hasReturnedParam(sig *Signature) bool { return slices.ContainsFunc(sig.Params, (*Var).IsReturned) }

@@ -32,6 +32,11 @@ func (p *parser) statement(b Block) Block {
 	switch {
 	case p.tok.kind == tokenEnd:
 		p.expect("}")
+	case p.tok.text == "[" && p.peek().text == "[": // An attribute, such as [[unroll]], is only a hint.
+		for p.tok.kind != tokenEnd && (p.next().text != "]" || !p.accept("]")) {
+			continue
+		}
+		return p.statement(b)
 	case p.tok.text == "{":
 		defer p.openScope()()
 		return append(b, p.braced()...)
@@ -44,9 +49,12 @@ func (p *parser) statement(b Block) Block {
 	case p.accept("for"):
 		return p.forLoop(b, p.newLoop(pos, For))
 	case p.accept("while"):
+		defer p.openScope()()
 		l := p.newLoop(pos, While)
-		l.Cond = p.bracketed()
-		l.Body = p.scoped()
+		p.expect("(")
+		first := p.loopTest(l)
+		p.expect(")")
+		l.Body = append(first, p.scoped()...)
 		return append(b, l)
 	case p.accept("do"):
 		l := p.newLoop(pos, DoWhile)
@@ -94,17 +102,18 @@ func (p *parser) atDeclaration() bool {
 
 // atConstructor reports whether the type that starts here is followed by "(".
 func (p *parser) atConstructor() bool {
-	ahead := p.lookahead()
-	for depth := 0; ; {
-		switch t := ahead.scan(); {
+	depth := 0
+	for _, t := range p.rest {
+		switch {
 		case t.text == "[":
 			depth++
 		case t.text == "]":
 			depth--
-		case depth <= 0 || t.kind == tokenEnd:
+		case depth <= 0:
 			return t.text == "("
 		}
 	}
+	return false
 }
 
 func (p *parser) bracketed() *Expr {
@@ -137,16 +146,29 @@ func (p *parser) forLoop(b Block, l *Loop) Block {
 	} else {
 		b = append(b, init...)
 	}
+	var first Block
 	if p.tok.text != ";" {
-		l.Cond = p.expression()
+		first = p.loopTest(l)
 	}
 	p.expect(";")
 	if p.tok.text != ")" {
 		l.Step = p.expression()
 	}
 	p.expect(")")
-	l.Body = p.scoped()
+	l.Body = append(first, p.scoped()...)
 	return append(b, l)
+}
+
+// loopTest reads a loop's condition. One that declares a variable becomes the
+// statements that it returns, for the top of the body.
+func (p *parser) loopTest(l *Loop) Block {
+	if !p.atDeclaration() {
+		l.Cond = p.expression()
+		return nil
+	}
+	d := p.declarator(p.qualifiers(), p.typeSpecifier(), Local)
+	l.Cond = BoolLiteral(true)
+	return Block{d, &If{Pos: d.Pos, Cond: New(OpNot, d.Var.Ref()), Then: Block{&Jump{Pos: d.Pos, Kind: Break}}}}
 }
 
 func (p *parser) switchStmt(pos Pos) *Switch {

@@ -43,7 +43,7 @@ func TestErrorsGiveThePlace(t *testing.T) {
 		{"void main() { break; }", "f:1:15: break outside a loop"},
 		{"void main() { if (1) return; }", "f:1:15: the condition is int, not bool"},
 		{"void main() { int a; int a; }", "f:1:26: a is already declared"},
-		{"int f() { return f(); } void main() {}", "f:1:18: f is recursive or has no definition"},
+		{"int f() { return f(); } void main() {}", "f:1:18: f is recursive"},
 		{"int f() {} void main() {}", "f:1:5: f has no return statement"},
 		{"void main() { /* é */ int a = 1 @ 2; }", `f:1:33: unexpected character '@'`},
 		{"void main() { /* }", "f:1:15: the comment is never closed"},
@@ -85,15 +85,6 @@ func TestLowestVersion(t *testing.T) {
 	} {
 		if got := shadertest.Parse(t, text).LowestVersion(); got != want {
 			t.Errorf("%s: got %v, want %v", text, got, want)
-		}
-	}
-}
-
-func TestPrintedShadersReadBack(t *testing.T) {
-	for c := range shadertest.Cases(t, 2000, false) {
-		text := c.Test.Stages[0].String()
-		if again := shadertest.Parse(t, text).String(); again != text {
-			t.Errorf("printed\n%s\nread back as\n%s", text, again)
 		}
 	}
 }

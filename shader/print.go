@@ -9,11 +9,18 @@ import (
 // String returns s as GLSL source, laid out as piglit's tests are.
 func (s *Shader) String() string {
 	p := newPrinter(s)
-	if s.Version > 110 {
+	if s.ES == 100 {
+		p.write("#version 100\n")
+	} else if s.ES != 0 {
+		fmt.Fprintf(p, "#version %d es\n", int(s.ES))
+	} else if s.Version > 110 {
 		fmt.Fprintf(p, "#version %d\n", int(s.Version))
 	}
 	for _, name := range s.Extensions {
 		fmt.Fprintf(p, "#extension %s : enable\n", name)
+	}
+	if s.ES != 0 {
+		p.write("precision highp float;\nprecision highp int;\n")
 	}
 	if s.Stage == Compute {
 		p.write("layout(")
@@ -58,6 +65,9 @@ type printer struct {
 
 func newPrinter(s *Shader) *printer {
 	p := &printer{version: s.Version, stage: s.Stage, names: map[*Var]string{}, taken: map[string]bool{}}
+	if s.ES == 100 {
+		p.version = desktopOf[s.ES]
+	}
 	for _, t := range s.Structs {
 		p.taken[t.Name] = true
 	}
@@ -139,7 +149,11 @@ func (p *printer) globals(decls []*Decl) {
 func (p *printer) interfaceBlock(first *Var, decls []*Decl) {
 	name := first.Block()
 	if first.Storage == Buffer {
-		p.write("layout(std430) buffer ", name, " {\n")
+		p.write("layout(", map[bool]string{true: "std430", false: "std140"}[first.Layout.Std430])
+		if first.Layout.Binding != 0 {
+			fmt.Fprintf(p, ", binding = %d", first.Layout.Binding)
+		}
+		p.write(") buffer ", name, " {\n")
 	} else {
 		p.write("layout(std140) uniform ", name, " {\n")
 	}
@@ -155,7 +169,11 @@ func (p *printer) interfaceBlock(first *Var, decls []*Decl) {
 
 func (p *printer) qualifiers(v *Var) {
 	if v.Layout != nil && v.Layout.Location != NoLocation {
-		fmt.Fprintf(p, "layout(location = %d) ", v.Layout.Location)
+		fmt.Fprintf(p, "layout(location = %d", v.Layout.Location)
+		if v.Layout.Component != 0 {
+			fmt.Fprintf(p, ", component = %d", v.Layout.Component)
+		}
+		p.write(") ")
 	}
 	if v.Flat {
 		p.write("flat ")

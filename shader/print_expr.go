@@ -133,7 +133,7 @@ func (p *printer) suffixOf(e *Expr) {
 }
 
 func (p *printer) builtinName(op Op) string {
-	if (op == OpTexture || op == OpTextureLod) && (p.version < 130 || p.taken[op.String()]) {
+	if op >= OpTextureProj && (p.version < 130 || p.taken[op.String()]) {
 		return strings.Replace(op.String(), "texture", "texture2D", 1)
 	}
 	return op.String()

@@ -14,13 +14,11 @@ func isKeyword(word string) bool { return slices.Contains(keywords, word) || Typ
 // unsupportedName matches the types, qualifiers, functions and variables that GLSL
 // has and we lack, so that the reader can say so and not call them undeclared.
 var unsupportedName = regexp.MustCompile(`^(` + strings.Join(strings.Fields(`
-	gl_\w+ double d(vec|mat)[234x]+ [iu]?(sampler|image)\w+ atomic\w+ u?int(8|16|64)_t [iuf](8|16|64)vec[234]
-	shared patch sample subroutine coherent volatile restrict readonly writeonly
-	texture\w+ texel\w+ shadow[12]D\w* dFd[xy]\w* fwidth\w* interpolateAt\w+ noise[1234] ftransform
-	radians degrees tan a(sin|cos|tan)h? (sin|cos|tan)h round modf fma frexp ldexp (un)?pack\w+
-	faceforward refract matrixCompMult outerProduct transpose determinant inverse
-	uaddCarry usubBorrow [iu]mulExtended bitfield\w+ bitCount find[LM]SB
-	barrier memoryBarrier\w* groupMemoryBarrier subgroup\w+ \w+(ARB|EXT|AMD|NV|INTEL)`), "|") + `)$`)
+	gl_\w+ double d(vec|mat)[234x]+ [iu]?(sampler|image)\w+ atomic\w+ u?int(8|16|64)_t float(16|32|64)_t [iuf](8|16|64)vec[234]
+	shared patch sample subroutine
+	texture\w+ texel\w+ shadow[12]D\w* dFd[xy]\w* fwidth\w* interpolateAt\w+ noise[1234]
+	modf frexp ldexp (un)?pack\w+ uaddCarry usubBorrow [iu]mulExtended bitfieldReverse
+	barrier memoryBarrier\w* groupMemoryBarrier subgroup\w+ \w+(ARB|EXT|AMD|NV|INTEL|OES)`), "|") + `)$`)
 
 // unknown reports a name that has no meaning here.
 func (p *parser) unknown(name token) {

@@ -40,9 +40,12 @@ func StageNamed(name string) (Stage, error) {
 
 // Shader is one stage's source.
 type Shader struct {
-	File       string // for messages
-	Stage      Stage
-	Version    Version
+	File    string // for messages
+	Stage   Stage
+	Version Version
+	// ES is the version of GLSL ES that it is written in, or zero. Version is then the
+	// desktop one that has the same features. Every precision counts as highp.
+	ES         Version
 	Extensions []string
 	LocalSize  [3]int // of a compute shader
 	Structs    []*Type
@@ -60,7 +63,7 @@ const (
 	Global
 	Uniform
 	In
-	Buffer // a member of the one shader storage block
+	Buffer // a member of a shader storage block
 	Out
 	ParamIn
 	ParamOut
@@ -82,8 +85,11 @@ type Var struct {
 
 // Layout places a variable in the shader's interface.
 type Layout struct {
-	Block    string // the std140 uniform block or std430 storage block that holds the variable, if any
-	Location int    // NoLocation if none is given
+	Block     string // the uniform or storage block that holds the variable, if any
+	Binding   int    // of a storage block
+	Std430    bool   // and not std140
+	Location  int    // NoLocation if none is given
+	Component int
 }
 
 // NoLocation is the Location of a variable that has no explicit one.
@@ -186,6 +192,14 @@ func (s *Shader) Global(name string) *Var {
 		}
 	}
 	return nil
+}
+
+// FreeName returns name, lengthened if need be until no global has it.
+func (s *Shader) FreeName(name string) string {
+	for s.Global(name) != nil {
+		name += "0"
+	}
+	return name
 }
 
 // Color returns the output of a fragment shader that reaches the first colour

@@ -70,16 +70,13 @@ type Surface struct {
 // Bounds returns the area of the whole surface.
 func (s Surface) Bounds() image.Rectangle { return image.Rect(0, 0, s.Width, s.Height) }
 
-// Blank appends the pixels that the surface starts with, bottom row first. They
+// Blank returns the pixels that the surface starts with, bottom row first. They
 // are zero, but for Int32, which GL cannot clear: there each holds its x and y,
 // as piglit's integer texture does.
-func (s Surface) Blank(pixels []Pixel) []Pixel {
-	for i := range s.Width * s.Height {
-		var p Pixel
-		if s.Format == Int32 {
-			p[0], p[1] = scalar.Bits(i%s.Width), scalar.Bits(i/s.Width)
-		}
-		pixels = append(pixels, p)
+func (s Surface) Blank() []Pixel {
+	pixels := make([]Pixel, s.Width*s.Height)
+	for i := 0; i < len(pixels) && s.Format == Int32; i++ {
+		pixels[i] = Pixel{scalar.Bits(i % s.Width), scalar.Bits(i / s.Width)}
 	}
 	return pixels
 }
@@ -90,7 +87,8 @@ func (s Surface) Read(pixels []Pixel, probe *Probe) int {
 	area := probe.Area
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			if !probe.Accepts(s.Format, pixels[y*s.Width+x]) {
+			// Most pixels are like their neighbour, which has passed.
+			if at := y*s.Width + x; (x == area.Min.X || pixels[at] != pixels[at-1]) && !probe.Accepts(s.Format, pixels[at]) {
 				return y*s.Width + x
 			}
 		}

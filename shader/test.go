@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
@@ -44,13 +46,18 @@ type Clear struct {
 // Draw draws a rectangle, given in clip coordinates.
 type Draw struct {
 	X, Y, Width, Height float32
+	// Tex is the same four numbers for the texture coordinates.
+	Tex [4]float32
 }
 
 // PositionInput is the vertex input that gets the corners of a Draw, as gl_Vertex does.
 const PositionInput = "piglit_vertex"
 
+// TexCoordInput gets the texture coordinates of a Draw, as gl_MultiTexCoord0 does.
+const TexCoordInput = "piglit_texcoord"
+
 // FullDraw covers the whole surface.
-var FullDraw = &Draw{-1, -1, 2, 2}
+var FullDraw = &Draw{X: -1, Y: -1, Width: 2, Height: 2}
 
 // Dispatch runs so many work groups of the compute shader.
 type Dispatch struct {
@@ -132,16 +139,24 @@ func (t *Test) LowestVersion() (lowest Version) {
 	return lowest
 }
 
-// AtVersion returns t with every stage at that GLSL version.
+// AtVersion returns t with every stage at that version of desktop GLSL.
 func (t *Test) AtVersion(version Version) *Test {
 	for _, s := range t.Stages {
-		if s.Version != version {
+		if s.Version != version || s.ES != 0 {
 			changed := *s
-			changed.Version = version
+			changed.Version, changed.ES = version, 0
 			t = t.WithStage(&changed)
 		}
 	}
 	return t
+}
+
+// Desktop returns t in desktop GLSL, if it is in GLSL ES.
+func (t *Test) Desktop() *Test {
+	if !slices.ContainsFunc(t.Stages, func(s *Shader) bool { return s.ES != 0 }) {
+		return t
+	}
+	return t.AtVersion(max(t.Stages[0].Version, t.Stages[len(t.Stages)-1].Version))
 }
 
 // Probes yields the probes in order, each with its number among them.
@@ -192,7 +207,7 @@ func (t *Test) checkLink() error {
 		case v.IsBuiltin() || !v.IsInput():
 		case v.Storage == In && v.Type.KindAt(0) != KindFloat && !v.Flat:
 			problem = " is an integer input, so it must be flat"
-		case other != nil && (other.Storage == Uniform || other.Storage == Out) && !other.Type.Equal(v.Type):
+		case other != nil && (other.Storage == Uniform || other.Storage == Out) && other.Type.Size != v.Type.Size && v.Layout == nil && v.Type.Kind != KindArray:
 			problem = " has another type in the vertex shader"
 		}
 		if problem != "" {
@@ -222,4 +237,27 @@ func (p *Probe) Accepts(format PixelFormat, got Pixel) bool {
 		}
 	}
 	return true
+}
+
+// Locate finds the part of a uniform that a name such as "lights[2].color" selects. It
+// returns a command for it with no values yet, and its type, or nil.
+func (t *Test) Locate(path string) (*Set, *Type) {
+	parts := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune("[].", r) })
+	if len(parts) == 0 || t.Uniform(parts[0]) == nil {
+		return nil, nil
+	}
+	set, typ := &Set{Name: parts[0]}, t.Uniform(parts[0]).Type
+	for _, part := range parts[1:] {
+		field := slices.IndexFunc(typ.Fields, func(f Field) bool { return f.Name == part })
+		switch index, err := strconv.Atoi(part); {
+		case field >= 0:
+			set.Offset, typ = set.Offset+typ.Fields[field].Offset, typ.Fields[field].Type
+		case err == nil && index >= 0 && index < typ.Len:
+			set.Offset, typ = set.Offset+index*typ.Elem.Size, typ.Elem
+		default:
+			return nil, nil
+		}
+	}
+	leaf, _ := typ.LeafAt(0)
+	return set, leaf
 }

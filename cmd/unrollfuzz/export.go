@@ -21,7 +21,7 @@ func exportCommand() *cli.Command {
 		Action:    export,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "format", Value: "piglit", Usage: "piglit or glsl"},
-			outputFlag(), corpusFlag(), maxTripsFlag(),
+			outputFlag(), stageFlag(), setFlag(), corpusFlag(), maxTripsFlag(),
 		},
 	}
 }
@@ -40,9 +40,9 @@ func export(c *cli.Context) error {
 	case found != nil:
 		return writeOutput(c, found.Reduced)
 	}
-	trials, err := judge.Trials(file.Test, interp.Options{MaxTrips: c.Int("max-trips"), Portable: true})
+	trials, err := judge.Trials(file.Test, interp.Options{MaxTrips: c.Int("max-trips"), Portable: true}, c.StringSlice("set"))
 	if err != nil {
-		return fmt.Errorf("no input has a result that GLSL promises: %w", err)
+		return err
 	}
 	test, err := piglit.Portable(trials[0].Test, c.Int("max-trips"))
 	if err != nil {

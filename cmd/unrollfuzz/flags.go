@@ -61,11 +61,27 @@ func seedOf(c *cli.Context) uint64 {
 	return uint64(rand.Uint32())
 }
 
+func stageFlag() cli.Flag {
+	return &cli.StringFlag{Name: "stage", DefaultText: "by the file's name", Usage: "the stage of a bare shader: fragment, vertex or compute"}
+}
+
+func setFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "set", Usage: "pin an input, as `NAME=VALUE`; may be repeated"}
+}
+
+func loadFile(c *cli.Context, path string) (load.File, error) {
+	file, err := load.Path(path, load.Options{Stage: c.String("stage")})
+	for _, assumption := range file.Assumed {
+		fmt.Fprintln(os.Stderr, "Assuming that", assumption)
+	}
+	return file, err
+}
+
 // loadArgument reads FILE|ID. For an ID it also returns the finding, and pick
 // chooses among its files.
 func loadArgument(c *cli.Context, pick func(corpus.Files) string) (load.File, *corpus.Finding, error) {
 	name := c.Args().First()
-	file, err := load.Path(name)
+	file, err := loadFile(c, name)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return file, nil, err
 	}
@@ -75,7 +91,7 @@ func loadArgument(c *cli.Context, pick func(corpus.Files) string) (load.File, *c
 	} else if err != nil {
 		return file, nil, err
 	}
-	file, err = load.Text(finding.ID, pick(finding.Files))
+	file, err = load.Text(finding.ID, pick(finding.Files), load.Options{})
 	return file, finding, err
 }
 

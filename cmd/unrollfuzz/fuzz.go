@@ -161,11 +161,7 @@ func seedsIn(dir string) ([]*shader.Shader, error) {
 	}
 	var seeds []*shader.Shader
 	for _, file := range files {
-		for _, s := range file.Test.Stages {
-			if len(s.Loops()) > 0 || len(file.Test.Stages) == 1 {
-				seeds = append(seeds, judge.Observable(s)...)
-			}
-		}
+		seeds = append(seeds, judge.Searchable(file.Test.Desktop())...)
 	}
 	if err == nil && len(seeds) == 0 {
 		err = fmt.Errorf("%s holds no shader to start from", dir)

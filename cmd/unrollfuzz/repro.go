@@ -27,7 +27,7 @@ func reproCommand() *cli.Command {
 		Action:    repro,
 		Flags: withDriverFlags(
 			&cli.StringSliceFlag{Name: "target", Usage: targetUsage + "; may be repeated", DefaultText: recordedTarget},
-			corpusFlag(), maxTripsFlag(), jsonFlag(),
+			stageFlag(), setFlag(), corpusFlag(), maxTripsFlag(), jsonFlag(),
 		),
 	}
 }
@@ -41,7 +41,7 @@ func reduceCommand() *cli.Command {
 		Action:    reduce,
 		Flags: withDriverFlags(
 			&cli.StringFlag{Name: "target", Usage: targetUsage, DefaultText: recordedTarget},
-			outputFlag(), corpusFlag(), maxTripsFlag(),
+			outputFlag(), stageFlag(), setFlag(), corpusFlag(), maxTripsFlag(),
 		),
 	}
 }
@@ -68,6 +68,7 @@ func defaultTarget(c *cli.Context, found *corpus.Finding) (string, error) {
 type attempt struct {
 	trials        []judge.Trial
 	verdict       judge.Verdict
+	inputs        []judge.InputVerdict // of the trial that failed
 	investigation *judge.Investigation // nil if nothing failed
 }
 
@@ -78,11 +79,16 @@ func attemptOn(c *cli.Context, spec string, file load.File, store *corpus.Store)
 	}
 	defer t.Close()
 	triage := judge.Triage{Judge: judge.Judge{Target: t, MaxTrips: c.Int("max-trips")}, Store: store}
-	if a.trials, err = judge.Trials(file.Test, triage.Reference()); err != nil {
-		return a, fmt.Errorf("no input can be judged: %w", err)
+	if a.trials, err = judge.Trials(file.Test, triage.Reference(), c.StringSlice("set")); err != nil {
+		return a, err
 	}
 	if a.verdict, err = triage.FirstFailure(c.Context, a.trials); err != nil || !a.verdict.Failed() {
 		return a, err
+	}
+	if store != nil {
+		if a.inputs, err = triage.EachInput(c.Context, a.verdict.Test); err != nil {
+			return a, err
+		}
 	}
 	a.investigation, err = triage.Investigate(c.Context, judge.Suspect{Test: a.verdict.Test, Origin: file.Name})
 	return a, err
@@ -92,6 +98,8 @@ func attemptOn(c *cli.Context, spec string, file load.File, store *corpus.Store)
 type reproResult struct {
 	runResult
 	Affected []string `json:"affected"`
+	// Inputs has, for each affected target, which inputs fail on it.
+	Inputs map[string][]judge.InputVerdict `json:"inputs"`
 }
 
 func repro(c *cli.Context) error {
@@ -108,7 +116,7 @@ func repro(c *cli.Context) error {
 		}
 		specs = []string{spec}
 	}
-	result := reproResult{runResult{Target: specs[0], Summary: campaign.Summary{Findings: []campaign.Group{}}}, []string{}}
+	result := reproResult{runResult{Target: specs[0], Summary: campaign.Summary{Findings: []campaign.Group{}}}, []string{}, map[string][]judge.InputVerdict{}}
 	for _, spec := range specs {
 		a, err := attemptOn(c, spec, file, &store)
 		if err != nil {
@@ -132,12 +140,12 @@ func repro(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		result.Affected = append(result.Affected, spec)
+		result.Affected, result.Inputs[spec] = append(result.Affected, spec), a.inputs
 		result.Findings = append(result.Findings, campaign.Group{
 			ID: f.ID, Kind: f.Kind, Count: 1, Seconds: time.Since(start).Seconds(), Path: store.Path(f.ID), Shape: f.Shape, New: isNew,
 		})
 		if !c.Bool("json") {
-			fmt.Printf("== %s: %s\n", f.ID, report.Text(f.Finding, store.Path(f.ID)))
+			fmt.Printf("%s\n== %s: %s\n", report.Inputs(a.inputs), f.ID, report.Text(f.Finding, store.Path(f.ID)))
 		}
 	}
 	if result.Seconds = time.Since(start).Seconds(); c.Bool("json") {

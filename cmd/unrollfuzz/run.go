@@ -61,9 +61,9 @@ func runFiles(c *cli.Context) error {
 }
 
 func runFile(c *cli.Context, t target.Target, path string) (judge.Outcome, string, error) {
-	file, err := load.Path(path)
+	file, err := load.Path(path, load.Options{})
 	if refusal, ok := errors.AsType[*shader.Error](err); ok && refusal.Unsupported {
-		return judge.Skip, err.Error(), nil
+		return judge.Skip, refusal.Error(), nil
 	}
 	if err != nil {
 		return "", "", err
@@ -71,7 +71,7 @@ func runFile(c *cli.Context, t target.Target, path string) (judge.Outcome, strin
 	if file.Bare {
 		return "", "", fmt.Errorf("%s is a shader with no commands; give it to repro", file.Name)
 	}
-	outcome, why, err := judge.AsPiglit(c.Context, t, file.Test)
+	outcome, why, err := judge.AsPiglit(c.Context, t, file.Test, c.Int("max-trips"))
 	if why != "" {
 		why = file.Name + ": " + why
 	}

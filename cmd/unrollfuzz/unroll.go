@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
-	"github.com/unrollfuzz/unrollfuzz/internal/load"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/unroll"
 	"github.com/unrollfuzz/unrollfuzz/unroll/fault"
@@ -24,7 +23,7 @@ func unrollCommand() *cli.Command {
 		Before:    argumentCount(1),
 		Action:    unrollFile,
 		Flags: []cli.Flag{
-			targetFlag(),
+			targetFlag(), stageFlag(),
 			&cli.BoolFlag{Name: "explain", Usage: "say in a comment what was done with each loop, or why not"},
 		},
 	}
@@ -40,7 +39,7 @@ func unrollFile(c *cli.Context) error {
 	if !ok {
 		return errors.New("only a builtin target can print what it unrolled")
 	}
-	file, err := load.Path(c.Args().First())
+	file, err := loadFile(c, c.Args().First())
 	if err != nil {
 		return err
 	}

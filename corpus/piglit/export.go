@@ -137,7 +137,7 @@ func newUniformState(t *shader.Test) *uniformState {
 	state := &uniformState{test: t, values: map[string][]scalar.Bits{}, live: map[uniformPart]bool{}}
 	for _, s := range t.Stages {
 		for v, value := range s.InitialValues() {
-			if v.Storage == shader.Uniform {
+			if v.Storage == shader.Uniform && (state.values[v.Name] == nil || slices.Max(value) != 0) {
 				state.values[v.Name] = value
 			}
 		}

@@ -2,7 +2,9 @@
 package piglit
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -74,8 +76,20 @@ var stageSections = map[string]shader.Stage{
 }
 
 type reader struct {
-	test    *shader.Test
-	version shader.Version
+	test        *shader.Test
+	version, es shader.Version
+	passthrough bool
+}
+
+var linkError = regexp.MustCompile(`(?m)^[ \t]*link error`)
+
+func readingOrder(s section) int {
+	if s.name == "require" {
+		return 0
+	} else if _, isShader := stageSections[s.name]; !isShader {
+		return 1
+	}
+	return 2
 }
 
 // Read parses a shader_test. Its error is a *shader.Error.
@@ -84,16 +98,25 @@ func Read(file, text string) (*shader.Test, error) {
 	sections := split(file, text)
 	r.test.Comment = comment(sections[0].lines)
 	var commands []line
+	if i := linkError.FindStringIndex(text); i != nil { // Its shaders are meant to be wrong.
+		return nil, line{file: file, number: 1 + strings.Count(text[:i[0]], "\n")}.unsupported("the command \"link error\"")
+	}
+	// A requirement that we lack explains more than the errors that follow from it.
+	slices.SortStableFunc(sections[1:], func(a, b section) int { return cmp.Compare(readingOrder(a), readingOrder(b)) })
 	for _, s := range sections[1:] {
 		var err error
 		switch stage, isShader := stageSections[s.name]; {
+		case isShader && slices.ContainsFunc(sections, func(other section) bool { return other.name == s.name && other.header.number > s.header.number }):
+			err = s.header.unsupported("more than one [" + s.name + "]")
 		case isShader:
 			err = r.shader(stage, s)
 		case s.name == "require":
 			err = eachLine(s.lines, r.requirement)
 		case s.name == "test":
 			commands = append(commands, s.lines...)
-		case s.name != "vertex shader passthrough":
+		case s.name == "vertex shader passthrough":
+			r.passthrough = true
+		default:
 			err = s.header.unsupported("the section [" + s.name + "]")
 		}
 		if err != nil {
@@ -102,6 +125,9 @@ func Read(file, text string) (*shader.Test, error) {
 	}
 	if len(r.test.Stages) == 0 {
 		return nil, &shader.Error{File: file, Msg: "the test has no shader section", Unsupported: true}
+	}
+	if err := r.addFixedFunction(file, commands); err != nil {
+		return nil, err
 	}
 	if err := r.test.Check(); err != nil {
 		return nil, err
@@ -137,35 +163,59 @@ func comment(lines []line) string {
 }
 
 func (r *reader) shader(stage shader.Stage, s section) error {
-	if r.test.Stage(stage) != nil {
-		return s.header.unsupported("a second [" + s.name + "]")
-	}
 	var text strings.Builder
 	for _, l := range s.lines {
 		text.WriteString(l.text + "\n")
 	}
-	parsed, err := shader.Parse(shader.Source{File: s.header.file, Text: text.String(), Stage: stage, Line: s.header.number, Version: r.version})
+	parsed, err := shader.Parse(shader.Source{File: s.header.file, Text: text.String(), Stage: stage, Line: s.header.number, Version: r.version, ES: r.es})
 	r.test.Stages = append(r.test.Stages, parsed)
 	return err
 }
 
-// knownExtensions are those whose features the reader has, as far as it has the
-// core features that they became.
-var knownExtensions = strings.Fields(`GL_ARB_texture_storage GL_ARB_texture_float GL_ARB_framebuffer_object
-	GL_ARB_uniform_buffer_object GL_ARB_shader_bit_encoding GL_ARB_shader_texture_lod GL_ARB_explicit_attrib_location
-	GL_ARB_arrays_of_arrays GL_EXT_texture_integer GL_ARB_compute_shader GL_ARB_shader_storage_buffer_object`)
+// addFixedFunction supplies the stage that a test leaves to fixed-function GL.
+func (r *reader) addFixedFunction(file string, commands []line) error {
+	vertex, fragment := r.test.Stage(shader.Vertex), r.test.Stage(shader.Fragment)
+	uses := func(word string) bool {
+		return slices.ContainsFunc(commands, func(l line) bool { return strings.HasPrefix(strings.TrimSpace(l.text), word) })
+	}
+	var src shader.Source
+	switch {
+	case vertex != nil && fragment == nil && uses("texture"):
+		return &shader.Error{File: file, Msg: "fixed-function texturing is not supported", Unsupported: true}
+	case vertex != nil && fragment == nil:
+		src = shader.Source{Stage: shader.Fragment, Text: "void main() { gl_FragColor = gl_Color; }"}
+	case vertex == nil && fragment != nil && !r.passthrough && (uses("ortho") || fragment.Global("gl_Color") != nil || fragment.Global("gl_TexCoord") != nil):
+		src = shader.Source{Stage: shader.Vertex, Text: "void main() { gl_Position = ftransform(); gl_FrontColor = gl_Color; gl_TexCoord[0] = gl_MultiTexCoord0; }"}
+	default:
+		return nil
+	}
+	src.File = file
+	s, err := shader.Parse(src)
+	r.test.Stages = append(r.test.Stages, s)
+	return err
+}
+
+// glExtensions are those that a test may require, beside the ones of GLSL.
+var glExtensions = strings.Fields(`GL_ARB_texture_storage GL_ARB_texture_float GL_ARB_framebuffer_object GL_EXT_texture_integer
+	GL_ARB_ES2_compatibility GL_ARB_ES3_compatibility`)
 
 func (r *reader) requirement(l line, words []string) error {
-	switch {
-	case len(words) == 3 && words[0] == "GLSL" && words[1] == ">=":
-		number, err := strconv.Atoi(strings.Replace(words[2], ".", "", 1))
-		if err != nil {
-			return l.errorf("%s is not a GLSL version", words[2])
+	switch n := len(words); {
+	case n >= 3 && words[0] == "GLSL" && words[n-2] == ">=":
+		number, err := strconv.ParseFloat(words[n-1], 64)
+		version := shader.Version(math.Round(100 * number))
+		if err != nil || !version.Exists(words[1] == "ES") {
+			return l.unsupported("GLSL version " + words[n-1])
 		}
-		r.version = shader.Version(number)
-	case len(words) == 3 && words[0] == "SIZE":
+		if words[1] == "ES" {
+			r.es = version
+		} else {
+			r.version = version
+		}
+	case n == 3 && words[0] == "SIZE":
 		return resize(&r.test.Surface, l, words[1:])
-	case words[0] == "GL" && !slices.Contains(words, "ES"), slices.Contains(knownExtensions, words[0]):
+	case words[0] == "GL", words[0] == "rlimit", strings.HasPrefix(words[0], "GL_MAX_") && slices.Contains(words, ">="),
+		slices.Contains(glExtensions, words[0]), slices.Contains(shader.Extensions, words[0]):
 	default:
 		return l.unsupported("the requirement " + strings.Join(words, " "))
 	}

@@ -2,6 +2,7 @@ package piglit
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"slices"
 	"strconv"
@@ -11,7 +12,10 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
 
-const defaultTolerance = 0.01
+const (
+	defaultTolerance = 0.01
+	mostUnits        = 32
+)
 
 // commandReader turns the lines of [test] into commands, resolving piglit's
 // state (clear colour, tolerance, framebuffer) as it goes.
@@ -20,6 +24,7 @@ type commandReader struct {
 	clearColor shader.Pixel
 	tolerance  [4]float32
 	surfaces   map[string]shader.Surface // by texture unit
+	blockIndex int                       // into an array of blocks
 	painted    bool
 }
 
@@ -51,6 +56,12 @@ func (a arguments) pixel(i int) shader.Pixel { return shader.Pixel(a.values[i:])
 var syntaxes = []syntax{
 	{"clear color", "ffff", func(r *commandReader, a arguments) error { r.clearColor = a.pixel(0); return nil }},
 	{"clear", "", (*commandReader).clear},
+	{"ubo array index", "i", func(r *commandReader, a arguments) error { r.blockIndex = a.int(0); return nil }},
+	{"link success", "", func(*commandReader, arguments) error { return nil }},
+	{"ortho", "ffff", (*commandReader).ortho},
+	{"ortho", "", (*commandReader).ortho},
+	{"draw rect ortho", "ffff", (*commandReader).drawOrtho},
+	{"draw rect tex", "ffffffff", (*commandReader).drawRect},
 	{"draw rect", "ffff", (*commandReader).drawRect},
 	{"compute", "iii", (*commandReader).dispatch},
 	{"ssbo", "ii", (*commandReader).useBuffer},
@@ -81,12 +92,12 @@ func (r *commandReader) command(l line, words []string) error {
 	}
 	for _, s := range syntaxes {
 		name := strings.Fields(s.words)
-		if len(words) < len(name) || !slices.Equal(words[:len(name)], name) {
+		if len(words) < len(name) || !slices.Equal(words[:len(name)], name) || len(words) == 1 && s.words == "ortho" && s.args != "" {
 			continue
 		}
 		a := arguments{line: l, words: words[len(name):]}
 		if len(a.words) > 0 && isKeyword(a.words[0]) {
-			break // a variant that we lack, such as "draw rect ortho"
+			break // a variant that we lack, such as "draw rect patch"
 		}
 		if len(a.words) < len(s.args) {
 			return l.errorf("%s takes %d values", s.words, len(s.args))
@@ -95,7 +106,7 @@ func (r *commandReader) command(l line, words []string) error {
 			break
 		}
 		for i, letter := range s.args {
-			value, err := parseValue(map[rune]shader.Kind{'f': shader.KindFloat, 'i': shader.KindInt}[letter], a.words[i])
+			value, err := ParseValue(map[rune]shader.Kind{'f': shader.KindFloat, 'i': shader.KindInt}[letter], a.words[i])
 			if err != nil && letter != 'w' {
 				return l.errorf("%s is not a number", a.words[i])
 			}
@@ -107,12 +118,12 @@ func (r *commandReader) command(l line, words []string) error {
 }
 
 func isKeyword(word string) bool {
-	_, err := parseValue(shader.KindFloat, word)
+	_, err := ParseValue(shader.KindFloat, word)
 	return err != nil
 }
 
-// parseValue reads a number as piglit does, where a hexadecimal float is a bit pattern.
-func parseValue(kind shader.Kind, word string) (scalar.Bits, error) {
+// ParseValue reads a number as piglit does, where a hexadecimal float is a bit pattern.
+func ParseValue(kind shader.Kind, word string) (scalar.Bits, error) {
 	if kind == shader.KindFloat && !strings.HasPrefix(word, "0x") {
 		value, err := strconv.ParseFloat(word, 64)
 		if errors.Is(err, strconv.ErrRange) {
@@ -140,22 +151,31 @@ func (r *commandReader) uniform(l line, words []string) error {
 	if given == nil || !given.IsBasic() {
 		return l.unsupported("a uniform of type " + words[0])
 	}
-	set, leaf := locate(r.test, words[1])
+	path := words[1]
+	if block, member, ok := strings.Cut(path, "."); ok && r.test.Uniform(block) != nil && r.test.Uniform(block).Type.Kind == shader.KindArray {
+		path = fmt.Sprintf("%s[%d].%s", block, r.blockIndex, member)
+	}
+	set, leaf := r.test.Locate(path)
 	switch {
 	case leaf == nil:
 		return l.errorf("the shaders have no uniform %s", words[1])
+	case given != commandType(leaf) && given.Size != leaf.Size && r.test.Uniform(set.Name).Block() != "":
+		return l.unsupported("setting a block's bytes through another type")
 	case given != commandType(leaf) && (leaf.Kind != shader.KindBool || given.Size != leaf.Size):
 		return l.errorf("%s is %s, not %s", words[1], leaf, given)
 	case len(words)-2 < given.Size:
-		return l.errorf("%s takes %d values", given, given.Size)
+		return l.unsupported(fmt.Sprintf("giving a %s fewer than %d values", given, given.Size))
 	}
 	for _, word := range words[2:][:given.Size] {
-		value, err := parseValue(given.Kind, word)
+		value, err := ParseValue(given.Kind, word)
 		if err != nil {
 			return l.errorf("%s is not a value of type %s", word, shader.Vector(given.Kind, 1))
 		}
 		if leaf.Kind == shader.KindBool {
 			value = shader.Evaluate(shader.Convert(shader.KindBool, shader.Literal(given.Kind, value)), nil)[0]
+		}
+		if leaf == shader.Sampler2D && value >= mostUnits {
+			return l.unsupported("a texture unit past 31")
 		}
 		set.Values = append(set.Values, value)
 	}
@@ -168,28 +188,6 @@ func commandType(t *shader.Type) *shader.Type {
 		return shader.Vector(shader.KindInt, max(t.Rows, 1))
 	}
 	return t
-}
-
-// locate finds the part of a uniform that a name such as "lights[2].color" selects.
-func locate(t *shader.Test, path string) (*shader.Set, *shader.Type) {
-	parts := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune("[].", r) })
-	if len(parts) == 0 || t.Uniform(parts[0]) == nil {
-		return nil, nil
-	}
-	set, typ := &shader.Set{Name: parts[0]}, t.Uniform(parts[0]).Type
-	for _, part := range parts[1:] {
-		field := slices.IndexFunc(typ.Fields, func(f shader.Field) bool { return f.Name == part })
-		switch index, err := strconv.Atoi(part); {
-		case field >= 0:
-			set.Offset, typ = set.Offset+typ.Fields[field].Offset, typ.Fields[field].Type
-		case err == nil && index >= 0 && index < typ.Len:
-			set.Offset, typ = set.Offset+index*typ.Elem.Size, typ.Elem
-		default:
-			return nil, nil
-		}
-	}
-	leaf, _ := typ.LeafAt(0)
-	return set, leaf
 }
 
 func (r *commandReader) clear(a arguments) error {
@@ -205,7 +203,39 @@ func (r *commandReader) clear(a arguments) error {
 
 func (r *commandReader) drawRect(a arguments) error {
 	r.painted = true
-	return r.add(&shader.Draw{X: a.float(0), Y: a.float(1), Width: a.float(2), Height: a.float(3)})
+	d := &shader.Draw{X: a.float(0), Y: a.float(1), Width: a.float(2), Height: a.float(3)}
+	for i := range a.values[4:] {
+		d.Tex[i] = a.float(4 + i)
+	}
+	return r.add(d)
+}
+
+// drawOrtho draws a rectangle that is given in pixels.
+func (r *commandReader) drawOrtho(a arguments) error {
+	sides := [2]float32{float32(r.test.Surface.Width), float32(r.test.Surface.Height)}
+	for i := range a.values {
+		a.values[i] = scalar.FromFloat(float32(2*(a.float(i)/sides[i%2])) + float32(i/2-1))
+	}
+	return r.drawRect(a)
+}
+
+// ortho sets the legacy projection, by default to one whose units are pixels.
+func (r *commandReader) ortho(a arguments) error {
+	box := [4]float32{0, float32(r.test.Surface.Width), 0, float32(r.test.Surface.Height)}
+	for i := range a.values {
+		box[i] = a.float(i)
+	}
+	width, height := box[1]-box[0], box[3]-box[2]
+	var matrix []scalar.Bits
+	for _, value := range [16]float32{0: 2 / width, 5: 2 / height, 10: -1, 12: -(box[1] + box[0]) / width, 13: -(box[3] + box[2]) / height, 15: 1} {
+		matrix = append(matrix, scalar.FromFloat(value))
+	}
+	for _, name := range []string{shader.ProjectionMatrix, shader.ModelViewProjectionMatrix} {
+		if v := r.test.Uniform(name); v != nil && v.Type.Size == len(matrix) {
+			r.test.Commands = append(r.test.Commands, &shader.Set{Name: name, Values: matrix})
+		}
+	}
+	return nil
 }
 
 func (r *commandReader) setTolerance(a arguments) error {
@@ -265,6 +295,9 @@ func probeOf(readArea areaReader, channels int) func(*commandReader, arguments) 
 }
 
 func (r *commandReader) texture(a arguments, bordered bool, level, width, height int, quadrants ...shader.Pixel) error {
+	if a.values[0] >= mostUnits {
+		return a.unsupported("a texture unit past 31")
+	}
 	if level != 0 || width%2 != 0 || height%2 != 0 {
 		return a.unsupported("a texture that has levels or unequal quadrants")
 	}

@@ -59,7 +59,11 @@ func (w *writer) requirements() {
 	if w.test.Surface.Format != shader.Unorm8 && version < 130 {
 		w.line("GL >= 3.0")
 	}
-	w.line("GLSL >=", version.String())
+	if es := w.test.Stages[0].ES; es != 0 {
+		fmt.Fprintf(w, "GL ES >= %s\nGLSL ES >= %s\n", max(es, 200).String()[:3], es)
+	} else {
+		w.line("GLSL >=", version.String())
+	}
 	if compute := w.test.Stage(shader.Compute); compute != nil && version < 430 {
 		w.line(strings.Join(shader.ComputeExtensions, "\n"))
 	}
@@ -125,7 +129,11 @@ func (w *writer) command(c shader.Command) {
 		w.line("clear color", shader.Join(shader.KindFloat, c.Color[:], " "))
 		w.line("clear")
 	case *shader.Draw:
-		fmt.Fprintf(w, "draw rect %g %g %g %g\n", c.X, c.Y, c.Width, c.Height)
+		if c.Tex == [4]float32{} {
+			fmt.Fprintf(w, "draw rect %g %g %g %g\n", c.X, c.Y, c.Width, c.Height)
+		} else {
+			w.line("draw rect tex", floats(" ", c.X, c.Y, c.Width, c.Height), floats(" ", c.Tex[:]...))
+		}
 	case *shader.Dispatch:
 		fmt.Fprintf(w, "compute %d %d %d\n", c.Groups[0], c.Groups[1], c.Groups[2])
 	case *shader.Probe:

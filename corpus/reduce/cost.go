@@ -26,6 +26,7 @@ const (
 	operatorCost    = 3
 	statementCost   = 6
 	varyingCost     = 20
+	unsetCost       = 60
 	oddLoopCost     = 30
 	functionCost    = 40
 	extraScalarCost = 4
@@ -61,7 +62,9 @@ func (c *cost) addStatement(s shader.Stmt) {
 	c.code += statementCost
 	switch s := s.(type) {
 	case *shader.Decl:
-		c.addVariable(s.Var)
+		if c.addVariable(s.Var); lacksValue(s) {
+			c.code += unsetCost
+		}
 	case *shader.If:
 		if len(s.Else) > 0 {
 			c.code += 2

@@ -22,6 +22,7 @@ type pass func(r *reducer, stage shader.Stage)
 var passes = []pass{
 	dropCommands,
 	shrinkSurface,
+	initialiseVariables,
 	dropStatements,
 	dropUnused,
 	unwrapStatements,

@@ -8,6 +8,22 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
 
+func lacksValue(d *shader.Decl) bool { return d.Init == nil && d.Var.Storage <= shader.Global }
+
+// initialiseVariables comes before stores are dropped. Reading a variable that
+// has no value is harmless if it decides nothing, but a reader will doubt the test.
+func initialiseVariables(r *reducer, stage shader.Stage) {
+	const largest = 16 // A larger array waits until it has been made shorter.
+	s := r.best.Stage(stage)
+	r.tryStage(rewritten(s, shader.Rewriter{Stmt: func(stmt shader.Stmt) (shader.Block, bool) {
+		d, ok := stmt.(*shader.Decl)
+		if !ok || !lacksValue(d) || d.Var.Type.Size > largest {
+			return nil, false
+		}
+		return shader.Block{&shader.Decl{Pos: d.Pos, Var: d.Var, Init: filled(d.Var.Type, 0)}}, true
+	}}))
+}
+
 // dropVariables replaces a variable everywhere with a value, or with another
 // variable, or else gives it a shorter life.
 func dropVariables(r *reducer, stage shader.Stage) {

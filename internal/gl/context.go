@@ -71,7 +71,7 @@ func (c *context) blank(s shader.Surface) {
 		c.ClearBufferfv(glColor, 0, pointer(&shader.Pixel{}))
 		return
 	}
-	for i, p := range s.Blank(nil) {
+	for i, p := range s.Blank() {
 		c.within(image.Rect(i%s.Width, i/s.Width, i%s.Width+1, i/s.Width+1), func() { c.ClearBufferiv(glColor, 0, pointer(&p)) })
 	}
 }

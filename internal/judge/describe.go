@@ -112,14 +112,15 @@ func upToProbe(v Verdict) []shader.Command {
 
 // inputOf returns the lines that set the inputs of the draw that failed.
 func inputOf(v Verdict) []string {
-	lines := []string{}
-	for _, c := range upToProbe(v) {
-		line := piglit.FormatInput(v.Test, c)
-		if line == "" {
-			continue
+	var latest []shader.Command
+	for _, c := range slices.Backward(upToProbe(v)) {
+		if setsTheSame(c, c) && !slices.ContainsFunc(latest, func(later shader.Command) bool { return setsTheSame(later, c) }) {
+			latest = append(latest, c)
 		}
-		what := strings.Join(strings.Fields(line)[:3], " ") + " "
-		lines = append(slices.DeleteFunc(lines, func(old string) bool { return strings.HasPrefix(old, what) }), line)
+	}
+	lines := []string{}
+	for _, c := range slices.Backward(latest) {
+		lines = append(lines, piglit.FormatInput(v.Test, c))
 	}
 	return lines
 }

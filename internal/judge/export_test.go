@@ -62,7 +62,7 @@ func TestReproducersFailOnTheirTargetAndPassInPiglit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if outcome, _, err := judge.AsPiglit(t.Context(), triage.Target, reread); err != nil || outcome == judge.Pass || outcome == judge.Skip {
+		if outcome, _, err := judge.AsPiglit(t.Context(), triage.Target, reread, 0); err != nil || outcome == judge.Pass || outcome == judge.Skip {
 			t.Errorf("the target gives %s, %v on\n%s", outcome, err, finding.Reduced)
 		}
 		found++
@@ -74,7 +74,7 @@ func TestReproducersFailOnTheirTargetAndPassInPiglit(t *testing.T) {
 }
 
 func TestExportsPassInPiglit(t *testing.T) {
-	example, err := load.Path("../../examples/nested-break.frag")
+	example, err := load.Path("../../examples/nested-break.frag", load.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +87,7 @@ func TestExportsPassInPiglit(t *testing.T) {
 		tests = append(tests, &shader.Test{Stages: []*shader.Shader{shadertest.Parse(t, text)}})
 	}
 	for _, test := range tests {
-		trials, err := judge.Trials(test, interp.Options{Portable: true})
+		trials, err := judge.Trials(test, interp.Options{Portable: true}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,17 +7,18 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
-// Observable returns fragment shaders with the code of s that a Test can feed and
+// observable returns fragment shaders with the code of s that a Test can feed and
 // read: every input is a uniform, and there is one for each output that s
 // writes, which goes to the surface.
-func Observable(s *shader.Shader) []*shader.Shader {
+func observable(s *shader.Shader) []*shader.Shader {
 	wasFragment := s.Stage == shader.Fragment
+	s = withBuffersAsOutputs(s)
 	s = s.Redeclare(func(v *shader.Var) bool {
 		switch v.Storage {
 		case shader.In:
 			v.Name, v.Storage, v.Flat, v.Layout = ordinaryName(s, v.Name), shader.Uniform, false, nil
 		case shader.Buffer:
-			v.Storage, v.Layout = shader.Out, nil
+			v.Storage, v.Layout = shader.Uniform, nil
 		default:
 			return false
 		}
@@ -31,10 +32,42 @@ func Observable(s *shader.Shader) []*shader.Shader {
 		return []*shader.Shader{s}
 	}
 	variants := make([]*shader.Shader, len(outputs))
-	for i := range outputs {
-		variants[i] = showing(s, i)
+	for i, output := range outputs {
+		variants[i] = showing(s, output)
 	}
 	return variants
+}
+
+// withBuffersAsOutputs makes an output of each buffer member that s writes,
+// which starts from a uniform.
+func withBuffersAsOutputs(s *shader.Shader) *shader.Shader {
+	s = s.Derive()
+	var start shader.Block
+	written := map[int]bool{}
+	for _, place := range storedPlaces(s) {
+		if v := place.Root(); v.Storage == shader.Buffer && !written[v.ID] {
+			written[v.ID] = true
+			input := s.AddGlobal(shader.Var{Name: s.FreeName(v.Name + shader.InputSuffix), Type: v.Type, Storage: shader.Uniform})
+			start = append(start, shader.Assign(v.Ref(), input.Ref()))
+		}
+	}
+	s.SetMain(slices.Concat(start, s.Main().Body))
+	return s.Redeclare(func(v *shader.Var) bool {
+		v.Storage, v.Layout = shader.Out, nil
+		return written[v.ID]
+	})
+}
+
+func storedPlaces(s *shader.Shader) []*shader.Expr {
+	var places []*shader.Expr
+	s.WalkExprs(func(e *shader.Expr) {
+		for i, arg := range e.Args {
+			if e.StoresTo(i) {
+				places = append(places, arg)
+			}
+		}
+	})
+	return places
 }
 
 func fitsSurface(t *shader.Type) bool {
@@ -43,64 +76,68 @@ func fitsSurface(t *shader.Type) bool {
 
 // ordinaryName frees a built-in variable's name of the prefix that GLSL reserves.
 func ordinaryName(s *shader.Shader, name string) string {
-	name, wasBuiltin := strings.CutPrefix(name, "gl_")
-	for wasBuiltin && s.Global(name) != nil {
-		name += "0"
+	if name, wasBuiltin := strings.CutPrefix(name, "gl_"); wasBuiltin {
+		return s.FreeName(name)
 	}
 	return name
 }
 
-// mostElements bounds the variants for one array of outputs.
-const mostElements = 16
+// mostParts bounds the variants for one output that is an array or a struct.
+const mostParts = 16
 
-// writtenOutputs lists the outputs that s stores to, an array by its elements.
+// writtenOutputs lists the scalars and vectors within the outputs that s stores
+// to. Of an array it takes the elements that a literal index names, if all do.
 func writtenOutputs(s *shader.Shader) []*shader.Expr {
 	var outputs []*shader.Expr
-	add := func(e *shader.Expr) {
-		if !slices.ContainsFunc(outputs, e.Same) {
-			outputs = append(outputs, e)
+	for _, place := range storedPlaces(s) {
+		if place.Root().Storage != shader.Out {
+			continue
+		}
+		for part := place; part.Op.IsAccess(); part = part.Args[0] {
+			if part.Args[0].Type.Cols == 1 || part.Op == shader.OpIndex && part.Args[1].Op != shader.OpLiteral {
+				place = part.Args[0]
+			}
+		}
+		for _, part := range appendParts(nil, place) {
+			if !slices.ContainsFunc(outputs, part.Same) {
+				outputs = append(outputs, part)
+			}
 		}
 	}
-	s.WalkExprs(func(e *shader.Expr) {
-		for i, place := range e.Args {
-			v := place.Root()
-			if !e.StoresTo(i) || v.Storage != shader.Out {
-				continue
-			}
-			elem, n := v.Type.Indexed()
-			if v.Type.Cols == 1 {
-				add(v.Ref())
-			}
-			if v.Type.Cols == 1 || n == 0 || elem.Cols != 1 {
-				continue
-			}
-			for place.Op.IsAccess() && place.Args[0].Op != shader.OpVar {
-				place = place.Args[0]
-			}
-			for i := range min(n, mostElements) {
-				if place.Op != shader.OpIndex || place.Args[1].Op != shader.OpLiteral || int(place.Args[1].Bits) == i {
-					add(shader.New(shader.OpIndex, v.Ref(), shader.IntLiteral(i)))
-				}
-			}
-		}
-	})
 	return outputs
 }
 
+func appendParts(parts []*shader.Expr, e *shader.Expr) []*shader.Expr {
+	if e.Type.Cols == 1 {
+		return append(parts, e)
+	}
+	_, n := e.Type.Indexed()
+	for i := 0; i < max(n, len(e.Type.Fields)) && len(parts) < mostParts; i++ {
+		if n > 0 {
+			parts = appendParts(parts, shader.New(shader.OpIndex, e, shader.IntLiteral(i)))
+		} else {
+			parts = appendParts(parts, shader.Member(e, i))
+		}
+	}
+	return parts
+}
+
 // showing returns s with its outputs made ordinary variables, and a new one that
-// gets written output number n whenever main ends.
-func showing(s *shader.Shader, n int) *shader.Shader {
-	output := writtenOutputs(s)[n]
+// gets the value of output whenever main ends.
+func showing(s *shader.Shader, output *shader.Expr) *shader.Shader {
 	name := ordinaryName(s, output.Root().Name)
 	out := s.Redeclare(func(v *shader.Var) bool {
 		wasOutput := v.Storage == shader.Out
 		v.Name, v.Storage, v.Flat, v.Layout = ordinaryName(s, v.Name), shader.Global, false, nil
 		return wasOutput
 	})
-	value := out.Global(name).Ref()
-	if output.Op == shader.OpIndex {
-		value = output.WithArgs(value, output.Args[1])
-	}
+	moved := shader.Rewriter{Expr: func(e *shader.Expr) *shader.Expr {
+		if e.Op == shader.OpVar {
+			return out.Global(name).Ref()
+		}
+		return nil
+	}}
+	value := moved.RewriteExpr(output)
 	var color *shader.Var
 	if value.Type.Kind == shader.KindFloat {
 		color = out.Builtin("gl_FragColor")

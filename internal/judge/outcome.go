@@ -7,6 +7,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
+	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -23,7 +24,7 @@ const (
 )
 
 // AsPiglit runs a test with its own probes, and says why if it does not pass.
-func AsPiglit(ctx context.Context, on target.Target, t *shader.Test) (outcome Outcome, why string, err error) {
+func AsPiglit(ctx context.Context, on target.Target, t *shader.Test, maxTrips int) (outcome Outcome, why string, err error) {
 	result, err := on.Run(ctx, t)
 	if result.Kind == corpus.NonTermination || result.Kind == corpus.CompileHang {
 		result, err = on.Confirm(ctx, t)
@@ -34,7 +35,17 @@ func AsPiglit(ctx context.Context, on target.Target, t *shader.Test) (outcome Ou
 	if err != nil {
 		return "", "", err
 	}
-	switch v := Compare(t, result, false); {
+	v := Compare(t, result, false)
+	if v.Kind == corpus.WrongResult && v.Transformed != nil {
+		// Such a test expects what drivers happen to do, which the reference need not.
+		for _, portable := range []bool{false, true} {
+			_, err := interp.Run(t, interp.Options{MaxTrips: maxTrips, Portable: portable})
+			if stop, ok := errors.AsType[*interp.Stop](err); ok && (stop.Reason == interp.Undefined || stop.Reason == interp.Special) {
+				return Skip, "GLSL leaves its result open: " + stop.Pos.In("") + stop.Msg, nil
+			}
+		}
+	}
+	switch {
 	case !v.Failed() && v.Removed != "":
 		return Fail, "the compiler removed the uniform " + v.Removed, nil
 	case !v.Failed():

@@ -1,7 +1,10 @@
 package judge
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"image"
 	"slices"
 
@@ -23,9 +26,11 @@ type Trial struct {
 }
 
 // Trials returns the tests to judge for a user's file: its own draws, if it has
-// any, and then inputs from the search for each output. If there are none, the
-// error says why the shader could not be run.
-func Trials(t *shader.Test, o interp.Options) ([]Trial, error) {
+// any, and then inputs from the search for each output. The search runs the code
+// of every stage as a fragment shader. Each pin is a NAME=VALUE that all its
+// inputs have. If there are no trials, the error says why the shader could not be run.
+func Trials(t *shader.Test, o interp.Options, pins []string) ([]Trial, error) {
+	t = t.Desktop()
 	var trials []Trial
 	var firstErr error
 	add := func(trial Trial, err error) {
@@ -35,25 +40,37 @@ func Trials(t *shader.Test, o interp.Options) ([]Trial, error) {
 			firstErr = err
 		}
 	}
-	if slices.ContainsFunc(t.Commands, shader.Runs) {
+	if slices.ContainsFunc(t.Commands, shader.Runs) && len(pins) == 0 {
 		own, err := interp.Expect(withExactProbes(t), o)
 		add(Trial{Test: own}, err)
 	}
-	if len(t.Stages) > 1 || t.Stages[0].Stage != shader.Fragment {
-		_, err := interp.Run(t, o)
-		if len(trials) > 0 {
-			return trials, nil
+	for _, s := range Searchable(t) {
+		search := interp.SearchOptions{Options: o, Rand: gen.Seeded(0, 0), Runs: searchRuns, Keep: searchKeep}
+		for _, text := range pins {
+			pin, err := parsePin(s, text)
+			if err != nil {
+				return nil, err
+			}
+			search.Pinned = append(search.Pinned, pin)
 		}
-		return nil, err
-	}
-	for _, s := range Observable(t.Stages[0]) {
-		searched, coverage, err := interp.Search(s, interp.SearchOptions{Options: o, Rand: gen.Seeded(0, 0), Runs: searchRuns, Keep: searchKeep})
+		searched, coverage, err := interp.Search(s, search)
 		add(Trial{searched, coverage}, err)
 	}
 	if len(trials) == 0 {
-		return nil, firstErr
+		return nil, fmt.Errorf("no input can be judged: %w", cmp.Or(firstErr, errors.New("the shader writes no output")))
 	}
 	return trials, nil
+}
+
+// Searchable returns the observable variants of the stages that have loops, or of the last.
+func Searchable(t *shader.Test) []*shader.Shader {
+	var variants []*shader.Shader
+	for i, s := range t.Stages {
+		if len(s.Loops()) > 0 || i == len(t.Stages)-1 && len(variants) == 0 {
+			variants = append(variants, observable(s)...)
+		}
+	}
+	return variants
 }
 
 // withExactProbes moves a test that draws 8-bit colours to a float surface, and
@@ -91,7 +108,10 @@ func withExactProbes(t *shader.Test) *shader.Test {
 // else the verdict on the last.
 func (j Judge) FirstFailure(ctx context.Context, trials []Trial) (v Verdict, err error) {
 	for _, trial := range trials {
-		if v, err = j.Confirm(ctx, trial.Test); err != nil || v.Failed() {
+		if v, err = j.Run(ctx, trial.Test); err == nil && v.Failed() {
+			v, err = j.Confirm(ctx, trial.Test)
+		}
+		if err != nil || v.Failed() {
 			break
 		}
 	}

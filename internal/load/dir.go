@@ -21,7 +21,7 @@ func Dir(dir string) (files []File, passedOver []error, err error) {
 		if hidden || entry.IsDir() || name == "finding.json" || name == "transformed.shader_test" {
 			return nil
 		}
-		if file, err := Path(path); err != nil {
+		if file, err := Path(path, Options{}); err != nil {
 			passedOver = append(passedOver, err)
 		} else {
 			files = append(files, file)

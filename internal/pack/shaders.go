@@ -88,7 +88,7 @@ func (p Pack) finish(s *shader.Shader, body shader.Block, lane, total *shader.Ex
 			s.Version, s.Extensions = 330, shader.ComputeExtensions
 		}
 		result.Type, result.Storage = shader.ArrayOf(ivec4, lanes), shader.Buffer
-		result.Layout = &shader.Layout{Block: "Results", Location: shader.NoLocation}
+		result.Layout = &shader.Layout{Block: "Results", Std430: true, Location: shader.NoLocation}
 		s.SetMain(append(body, shader.Assign(shader.New(shader.OpIndex, s.AddGlobal(result).Ref(), lane), total)))
 	case shader.Vertex:
 		passed := shader.Var{Name: "passed", Type: ivec4, Storage: shader.Out, Flat: true}

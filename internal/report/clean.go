@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,6 +41,27 @@ func Affected(targets, affected []string) string {
 			verdict = "affected"
 		}
 		fmt.Fprintf(&b, "%-12s  %s\n", verdict, target)
+	}
+	return b.String()
+}
+
+var allZero = regexp.MustCompile(`^uniform \S+ \S+( 0(\.0)?)+$`)
+
+// Inputs says how many inputs fail, and shows the first few that do and that do
+// not, less the uniforms that are zero.
+func Inputs(verdicts []judge.InputVerdict) string {
+	const shown, widest = 3, 200
+	var b strings.Builder
+	for _, failed := range []bool{true, false} {
+		alike := slices.DeleteFunc(slices.Clone(verdicts), func(v judge.InputVerdict) bool { return v.Failed != failed })
+		fmt.Fprintf(&b, "Inputs that %s: %d of %d\n", map[bool]string{true: "fail", false: "do not fail"}[failed], len(alike), len(verdicts))
+		for _, v := range alike[:min(len(alike), shown)] {
+			text := cmp.Or(strings.ReplaceAll(strings.Join(slices.DeleteFunc(slices.Clone(v.Input), allZero.MatchString), "; "), "uniform ", ""), "all zero")
+			if len(text) > widest {
+				text = text[:widest] + "... (--json has the rest)"
+			}
+			fmt.Fprintf(&b, "    %s\n", text)
+		}
 	}
 	return b.String()
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -148,7 +149,10 @@ func (d *driver) run(ctx context.Context, t *shader.Test, patient bool) (Result,
 	if err := d.info.supports(t); err != nil {
 		return Result{}, err
 	}
-	job := gl.NewJob(d.info.AsRun(t))
+	if slices.ContainsFunc(t.Commands, func(c shader.Command) bool { draw, ok := c.(*shader.Draw); return ok && draw.Tex != [4]float32{} }) {
+		return Result{}, &Unsupported{"draw rect tex is not supported on a driver"}
+	}
+	job := gl.NewJob(d.info.AsRun(t.Desktop()))
 	result, err := undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, running, patient) })
 	if patient && result.Kind == corpus.CompileHang && result.Site == lateCompiling.name {
 		return undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, lateCompiling, patient) })

@@ -1,6 +1,9 @@
 package scalar
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Eval applies op. It returns false where GLSL leaves the result undefined.
 //
@@ -66,6 +69,12 @@ func Eval(op Op, a, b Bits) (Bits, bool) {
 		return FromBool(a == 0), true
 	case IsNonzero:
 		return FromBool(a != 0), true
+	case BitCount:
+		return Bits(bits.OnesCount32(uint32(a))), true
+	case LowestBit:
+		return Bits(bits.Len32(uint32(a&-a)) - 1), true
+	case HighestBit:
+		return Bits(bits.Len32(uint32(a)) - 1), true
 
 	case IEq:
 		return FromBool(a == b), true
@@ -151,6 +160,15 @@ var inDouble = [Count]func(float64) float64{
 	Ceil:      math.Ceil,
 	Trunc:     math.Trunc,
 	RoundEven: math.RoundToEven,
+	Round:     math.RoundToEven,
+	Asin:      math.Asin,
+	Acos:      math.Acos,
+	Atan:      math.Atan,
+	Sinh:      math.Sinh,
+	Tanh:      math.Tanh,
+	Asinh:     math.Asinh,
+	Acosh:     math.Acosh,
+	Atanh:     math.Atanh,
 	Sqrt:      math.Sqrt,
 	Exp2:      math.Exp2,
 	Log2:      math.Log2,

@@ -31,6 +31,9 @@ const (
 	UShr
 	IsZero
 	IsNonzero
+	BitCount
+	LowestBit // -1 if there is none
+	HighestBit
 
 	IEq
 	INe
@@ -61,9 +64,18 @@ const (
 	Ceil
 	Trunc
 	RoundEven
+	Round // GLSL lets a half go either way
 	Sqrt
 	Exp2
 	Log2
+	Asin
+	Acos
+	Atan
+	Sinh
+	Tanh
+	Asinh
+	Acosh
+	Atanh
 	Sin
 	Cos
 
