@@ -21,15 +21,29 @@ const (
 // watch a context. So no call here needs a real one.
 var background = context.Background()
 
-var wasmRuntime = sync.OnceValues(func() (wazero.Runtime, error) {
-	runtime := wazero.NewRuntime(background)
-	eval := func(op, a uint32) uint32 {
-		value, _ := scalar.Eval(scalar.Op(op), scalar.Bits(a), 0)
-		return uint32(value)
-	}
-	_, err := runtime.NewHostModuleBuilder(hostModule).NewFunctionBuilder().WithFunc(eval).Export(hostEval).Instantiate(background)
-	return runtime, err
-})
+// Compiling to machine code takes more than linear time and memory, so a large
+// program gets wazero's interpreter unless it is to run for long.
+const (
+	largeProgram = 1000 // instructions
+	longRun      = 1 << 20
+)
+
+var (
+	compilingRuntime    = lazyRuntime(wazero.NewRuntimeConfig)
+	interpretingRuntime = lazyRuntime(wazero.NewRuntimeConfigInterpreter)
+)
+
+func lazyRuntime(config func() wazero.RuntimeConfig) func() (wazero.Runtime, error) {
+	return sync.OnceValues(func() (wazero.Runtime, error) {
+		runtime := wazero.NewRuntimeWithConfig(background, config())
+		eval := func(op, a uint32) uint32 {
+			value, _ := scalar.Eval(scalar.Op(op), scalar.Bits(a), 0)
+			return uint32(value)
+		}
+		_, err := runtime.NewHostModuleBuilder(hostModule).NewFunctionBuilder().WithFunc(eval).Export(hostEval).Instantiate(background)
+		return runtime, err
+	})
+}
 
 // wasmEngine runs a program as WebAssembly. It tracks nothing but fuel.
 type wasmEngine struct {
@@ -40,7 +54,11 @@ type wasmEngine struct {
 }
 
 func newWasmEngine(p *program, o Options) (*wasmEngine, error) {
-	runtime, err := wasmRuntime()
+	open := compilingRuntime
+	if len(p.code) > largeProgram && o.maxTrips() < longRun {
+		open = interpretingRuntime
+	}
+	runtime, err := open()
 	if err != nil {
 		return nil, err
 	}

@@ -86,11 +86,11 @@ func attemptOn(c *cli.Context, spec string, file load.File, store *corpus.Store)
 		return a, err
 	}
 	if store != nil {
-		if a.inputs, err = triage.EachInput(c.Context, a.verdict.Test); err != nil {
+		if a.inputs, err = triage.EachInput(c.Context, a.verdict); err != nil {
 			return a, err
 		}
 	}
-	a.investigation, err = triage.Investigate(c.Context, judge.Suspect{Test: a.verdict.Test, Origin: file.Name})
+	a.investigation, err = triage.Investigate(c.Context, judge.Suspect{Test: a.verdict.Shortened(), Origin: file.Name})
 	return a, err
 }
 

@@ -100,6 +100,9 @@ func formatInvalid(t *shader.Test) (text string) {
 	return piglit.Format(t)
 }
 
+// Shortened returns the test without the draws after the one that failed.
+func (v *Verdict) Shortened() *shader.Test { return v.Test.WithCommands(upToProbe(*v)) }
+
 // upToProbe returns the commands through the probe that failed.
 func upToProbe(v Verdict) []shader.Command {
 	for i, probe := range v.Test.Probes() {

@@ -14,17 +14,26 @@ type InputVerdict struct {
 	Failed bool     `json:"failed"`
 }
 
-// mostForeignInputs bounds the inputs that are judged one by one on a foreign
-// target, where each costs a compile, or a time limit.
-const mostForeignInputs = 12
+// Judging an input by itself costs a compile, and on a foreign target perhaps a time limit.
+const (
+	mostInputs        = searchKeep
+	mostForeignInputs = 12
+)
 
-// EachInput judges the draws of t one by one, as a failure ends a run of all.
-func (j Judge) EachInput(ctx context.Context, t *shader.Test) ([]InputVerdict, error) {
+// EachInput judges the first draws of a test that failed one by one, as a failure
+// ends a run of all. The draw that failed is among them.
+func (j Judge) EachInput(ctx context.Context, failed Verdict) ([]InputVerdict, error) {
+	t, draws := failed.Test, 0
+	failing := len(upToProbe(failed)) - 1
 	var verdicts []InputVerdict
 	var settings []shader.Command
+	most := mostInputs
+	if !j.Target.Info().Exact {
+		most = mostForeignInputs
+	}
 	for i, c := range t.Commands {
 		if !shader.Runs(c) {
-			if _, isProbe := c.(*shader.Probe); !isProbe {
+			if _, isProbe := c.(*shader.Probe); !isProbe && (draws < most || i < failing) {
 				settings = append(slices.DeleteFunc(settings, func(old shader.Command) bool { return setsTheSame(old, c) }), c)
 			}
 			continue
@@ -35,6 +44,9 @@ func (j Judge) EachInput(ctx context.Context, t *shader.Test) ([]InputVerdict, e
 				break
 			}
 		}
+		if draws++; draws > most && (failing < i || failing >= end) {
+			continue
+		}
 		alone, err := interp.Expect(t.WithCommands(slices.Concat(settings, t.Commands[i:end])), j.Reference())
 		if err != nil || end == i+1 {
 			continue
@@ -43,9 +55,7 @@ func (j Judge) EachInput(ctx context.Context, t *shader.Test) ([]InputVerdict, e
 		if err != nil {
 			return nil, err
 		}
-		if verdicts = append(verdicts, InputVerdict{inputOf(v), v.Failed()}); !j.Target.Info().Exact && len(verdicts) == mostForeignInputs {
-			break
-		}
+		verdicts = append(verdicts, InputVerdict{inputOf(v), v.Failed()})
 	}
 	return verdicts, nil
 }

@@ -109,7 +109,8 @@ func withExactProbes(t *shader.Test) *shader.Test {
 func (j Judge) FirstFailure(ctx context.Context, trials []Trial) (v Verdict, err error) {
 	for _, trial := range trials {
 		if v, err = j.Run(ctx, trial.Test); err == nil && v.Failed() {
-			v, err = j.Confirm(ctx, trial.Test)
+			v, err = j.Confirm(ctx, v.Shortened())
+			v.Test = trial.Test
 		}
 		if err != nil || v.Failed() {
 			break

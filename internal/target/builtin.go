@@ -19,7 +19,7 @@ import (
 // confirmFactor times the limit.
 const (
 	suspectFactor = 8
-	confirmFactor = 4096
+	confirmFactor = 1024
 )
 
 var fragmentOnly = []shader.Stage{shader.Fragment}

@@ -21,9 +21,9 @@ var mesa105670 = Fault{
 	Mistake: "takes two jumps for two terminators, drops the counted exit's break, then finds no second terminator and leaves the loop",
 	Symptom: "hangs unless the nested break fires within the count",
 	install: func(steps *unroll.Steps) {
-		correct := steps.Unroll
+		correct, known := steps.Unroll, &cleanups{}
 		steps.Unroll = func(l *unroll.Loop) (shader.Block, unroll.Decision) {
-			if !picksTwoExits(l) {
+			if !picksTwoExits(l, known) {
 				return correct(l)
 			}
 			t := l.Limit
@@ -38,11 +38,13 @@ var mesa105670 = Fault{
 
 // picksTwoExits reports whether Mesa, after its earlier passes, would see a
 // counted loop whose only other jump is a break that is not a terminator.
-func picksTwoExits(l *unroll.Loop) bool {
-	if !isCountedByAddition(l) || holdsLoop(l.Source.Body) || l.Source.Body.CountJumps(shader.Continue) > 0 {
+func picksTwoExits(l *unroll.Loop, known *cleanups) bool {
+	deepest := 0
+	l.Source.Body.WalkJumps(func(_ *shader.Jump, depth int) { deepest = max(deepest, depth) })
+	if deepest < 2 || !isCountedByAddition(l) || holdsLoop(l.Source.Body) || l.Source.Body.CountJumps(shader.Continue) > 0 {
 		return false
 	}
-	cleanup := newMesaCleanup(l.Shader())
+	cleanup := known.of(l.Shader())
 	seen := l.Ignoring(cleanup.changingVectors)
 	if !isCountedByAddition(seen) || !cleanup.hasWork(seen.Body) {
 		return false
@@ -94,9 +96,9 @@ var mesa105670NIR = Fault{
 	Mistake: "after a nested break's inner if folds away, moves the rest of the body into the staying arm but not the merges of values assigned in the if",
 	Symptom: "crash",
 	install: func(steps *unroll.Steps) {
-		correct := steps.Unroll
+		correct, known := steps.Unroll, &cleanups{}
 		steps.Unroll = func(l *unroll.Loop) (shader.Block, unroll.Decision) {
-			if t := secondTerminator(l); t != nil && leftMergesBehind(l, t) {
+			if t := secondTerminator(l); t != nil && leftMergesBehind(l, t, known) {
 				panic("assertion failed: the last block of the loop is empty once its code has moved")
 			}
 			return correct(l)
@@ -117,8 +119,8 @@ func secondTerminator(l *unroll.Loop) *unroll.Terminator {
 }
 
 // leftMergesBehind reports whether t was a nested break, in an if that assigns something.
-func leftMergesBehind(l *unroll.Loop, t *unroll.Terminator) bool {
+func leftMergesBehind(l *unroll.Loop, t *unroll.Terminator, known *cleanups) bool {
 	wasNested := false
 	l.Source.Body.WalkJumps(func(jump *shader.Jump, depth int) { wasNested = wasNested || jump == t.Break && depth > 1 })
-	return wasNested && newMesaCleanup(l.Shader()).hasWork(slices.Concat(t.Leave, t.Stay))
+	return wasNested && known.of(l.Shader()).hasWork(slices.Concat(t.Leave, t.Stay))
 }

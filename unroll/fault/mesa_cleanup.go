@@ -2,6 +2,7 @@ package fault
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
@@ -10,6 +11,7 @@ import (
 // dead and idle stores, and merge directly nested ifs. Without them a minimised
 // shader would keep the fault here and lose it on the real driver.
 type mesaCleanup struct {
+	shader *shader.Shader
 	effects *shader.Effects
 	// Variables go by name, which the copies of a variable share.
 	live   map[string]bool
@@ -18,8 +20,20 @@ type mesaCleanup struct {
 	changingVectors []*shader.Var
 }
 
+// cleanups remembers the analysis of the last shader, as each of its loops asks for it.
+type cleanups struct{ last atomic.Pointer[mesaCleanup] }
+
+func (c *cleanups) of(s *shader.Shader) *mesaCleanup {
+	cleanup := c.last.Load()
+	if cleanup == nil || cleanup.shader != s {
+		cleanup = newMesaCleanup(s)
+		c.last.Store(cleanup)
+	}
+	return cleanup
+}
+
 func newMesaCleanup(s *shader.Shader) *mesaCleanup {
-	c := &mesaCleanup{effects: shader.NewEffects(s), live: map[string]bool{}, stores: map[string]int{}}
+	c := &mesaCleanup{shader: s, effects: shader.NewEffects(s), live: map[string]bool{}, stores: map[string]int{}}
 	s.Walk(func(stmt shader.Stmt) {
 		if d, ok := stmt.(*shader.Decl); ok && d.Init != nil {
 			c.stores[d.Var.Name]++
@@ -28,7 +42,7 @@ func newMesaCleanup(s *shader.Shader) *mesaCleanup {
 	})
 	for known := -1; known != len(c.live); {
 		known = len(c.live)
-		for _, f := range s.Funcs {
+		for _, f := range slices.Backward(s.Funcs) {
 			c.markLive(f.Body, false)
 		}
 	}
@@ -49,7 +63,7 @@ func (c *mesaCleanup) countStore(place *shader.Expr) {
 // markLive marks what the statements that matter are computed from or
 // controlled by. A break or continue matters if its loop does.
 func (c *mesaCleanup) markLive(b shader.Block, jumpsMatter bool) {
-	for _, s := range b {
+	for _, s := range slices.Backward(b) { // Liveness flows backwards, so this takes few rounds.
 		one := shader.Block{s}
 		jumps := one.CountJumps(shader.Break) + one.CountJumps(shader.Continue)
 		if !c.matters(s) && (!jumpsMatter || jumps == 0) {
