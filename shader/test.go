@@ -239,6 +239,12 @@ func (p *Probe) Accepts(format PixelFormat, got Pixel) bool {
 	return true
 }
 
+// PathOf returns the name of what a command sets, such as "lights[2].color".
+func (t *Test) PathOf(set *Set) string {
+	_, suffix := t.Uniform(set.Name).Type.LeafAt(set.Offset)
+	return set.Name + suffix
+}
+
 // Locate finds the part of a uniform that a name such as "lights[2].color" selects. It
 // returns a command for it with no values yet, and its type, or nil.
 func (t *Test) Locate(path string) (*Set, *Type) {

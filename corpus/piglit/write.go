@@ -146,9 +146,9 @@ func (w *writer) command(c shader.Command) {
 func FormatInput(t *shader.Test, c shader.Command) string {
 	switch c := c.(type) {
 	case *shader.Set:
-		leaf, suffix := t.Uniform(c.Name).Type.LeafAt(c.Offset)
+		leaf, _ := t.Uniform(c.Name).Type.LeafAt(c.Offset)
 		given := commandType(leaf)
-		words := []string{"uniform", given.Name, c.Name + suffix}
+		words := []string{"uniform", given.Name, t.PathOf(c)}
 		for _, value := range c.Values {
 			if given.Kind == shader.KindFloat && !value.IsFinite() {
 				words = append(words, fmt.Sprintf("%#08x", uint32(value)))

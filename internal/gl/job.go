@@ -126,7 +126,7 @@ func (e *execution) step(s Step) {
 	switch {
 	case s.Set != nil:
 		if !e.set(s.Set) {
-			e.reply.Removed = s.Set.Name
+			e.reply.Removed = append(e.reply.Removed, s.Set.Name)
 		}
 	case s.Texture != nil:
 		e.texture(s.Texture)

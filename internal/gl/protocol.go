@@ -71,7 +71,7 @@ type Reply struct {
 
 	Rejected string // the compiler's log
 	Pixels   []shader.Pixel
-	Removed  string // a uniform that was set, but that the program lacks
+	Removed  []string // the uniforms that were set, but that the program lacks
 }
 
 // NewJob converts t.
@@ -88,8 +88,8 @@ func NewJob(t *shader.Test) *Job {
 		switch c := c.(type) {
 		case *shader.Set:
 			v := t.Uniform(c.Name)
-			leaf, suffix := v.Type.LeafAt(c.Offset)
-			step.Set = &Uniform{c.Name + suffix, leaf.Kind, max(leaf.Rows, 1), max(leaf.Cols, 1), v.Block() != "", c.Values}
+			leaf, _ := v.Type.LeafAt(c.Offset)
+			step.Set = &Uniform{t.PathOf(c), leaf.Kind, max(leaf.Rows, 1), max(leaf.Cols, 1), v.Block() != "", c.Values}
 		case *shader.SetTexture:
 			step.Texture = c
 		case *shader.Clear:

@@ -42,7 +42,7 @@ func (j Judge) describe(ctx context.Context, v Verdict, thorough bool) *corpus.F
 		f.Parting, f.Transformed = partingOf(v), formatInvalid(v.Transformed)
 	}
 	exported := *v.Test
-	exported.Comment = wordwrap.WrapString(comment(f, caveat), commentWidth)
+	exported.Comment = wordwrap.WrapString(j.comment(f, caveat), commentWidth)
 	f.Reduced = piglit.Format(&exported)
 	return f
 }
@@ -70,14 +70,12 @@ func (j Judge) export(ctx context.Context, v Verdict) (exported Verdict, caveat 
 	portable, err := piglit.Portable(v.Test, j.MaxTrips)
 	if err != nil {
 		caveat = "The expected values are IEEE 754's. GLSL promises less, so a correct compiler may fail this test."
-	} else if got, ok := j.failsAsWritten(ctx, v, portable); ok {
+	} else if got, ok := j.firstFailing(ctx, v, portable, piglit.InBlock(portable), piglit.InBlock(v.Test)); ok {
 		v = got
-	} else if got, ok := j.failsAsWritten(ctx, v, piglit.InBlock(portable)); ok {
-		v = got
-	} else if got, ok := j.failsAsWritten(ctx, v, piglit.InBlock(v.Test)); ok {
-		v = got
-	} else if ctx.Err() == nil {
-		caveat = "The failure needs the uniforms as they are. A compiler that removes one fails this test where it is set."
+	} else if got, ok := j.firstFailing(ctx, v, j.withoutRemoved(v)); ok {
+		v, caveat = got, "The failure needs the uniforms outside a block. A compiler that removes one fails this test where it is set."
+	} else {
+		caveat = "The failure did not recur when this file was run as written, so it may depend on chance."
 	}
 	if !v.showsInPiglit() {
 		caveat = "GLSL allows this difference, so the probe does not catch it."
@@ -85,13 +83,33 @@ func (j Judge) export(ctx context.Context, v Verdict) (exported Verdict, caveat 
 	return v, caveat
 }
 
-func (j Judge) failsAsWritten(ctx context.Context, v Verdict, t *shader.Test) (Verdict, bool) {
-	reread, err := piglit.Read("", piglit.Format(t))
-	if err != nil {
-		return v, false
+// withoutRemoved leaves out the commands for uniforms that the target removed.
+func (j Judge) withoutRemoved(v Verdict) *shader.Test {
+	t := v.Test.WithCommands(slices.DeleteFunc(slices.Clone(v.Test.Commands), func(c shader.Command) bool {
+		set, ok := c.(*shader.Set)
+		return ok && slices.Contains(v.Removed, v.Test.PathOf(set))
+	}))
+	if expected, err := interp.Expect(t, j.Reference()); err == nil {
+		return expected
 	}
-	got, err := j.Run(ctx, reread)
-	return got, err == nil && v.sameAs(got) && got.Removed == "" && got.showsInPiglit() == v.showsInPiglit()
+	return v.Test
+}
+
+// firstFailing returns the verdict on the first of the tests that, written and
+// read back, fails as v does.
+func (j Judge) firstFailing(ctx context.Context, v Verdict, tests ...*shader.Test) (Verdict, bool) {
+	for _, run := range []func(context.Context, *shader.Test) (Verdict, error){j.Run, j.Confirm} {
+		for _, t := range tests {
+			reread, err := piglit.Read("", piglit.Format(t))
+			if err != nil {
+				continue
+			}
+			if got, err := run(ctx, reread); err == nil && v.sameAs(got) && len(got.Removed) == 0 && got.showsInPiglit() == v.showsInPiglit() {
+				return got, true
+			}
+		}
+	}
+	return v, false
 }
 
 // formatInvalid prints a target's output, which may be too broken to print.
@@ -154,16 +172,16 @@ func partingOf(v Verdict) string {
 var symptoms = map[corpus.Kind]string{
 	corpus.WrongResult:      "gives a wrong result",
 	corpus.NonTermination:   "never finishes",
-	corpus.Crash:            "crashes the compiler",
+	corpus.Crash:            "causes a crash",
 	corpus.CompileHang:      "hangs the compiler",
 	corpus.Rejected:         "is rejected, though it is valid",
 	corpus.InvalidOutput:    "is compiled to invalid code",
 	corpus.InterfaceChanged: "has its interface changed",
 }
 
-func comment(f *corpus.Finding, caveat string) string {
+func (j Judge) comment(f *corpus.Finding, caveat string) string {
 	compiler := f.Target
-	if f.Control != "" {
+	if !j.Target.Info().Exact {
 		compiler = cmp.Or(f.TargetVersion, f.Target)
 	}
 	seen := fmt.Sprintf("On %s this shader %s. Expected: %s. Actual: %s.", compiler, symptoms[f.Kind], f.Expected, f.Actual)

@@ -22,6 +22,11 @@ func (tr Triage) minimise(ctx context.Context, v Verdict, recipe *pack.Pack) (sm
 	// ran before. If that misled the minimiser, go again with every step confirmed.
 	for _, careful := range []bool{false, true} {
 		m := minimiser{Judge: tr.Judge, last: v, careful: careful}
+		if !careful && !tr.Target.Info().Exact {
+			if warm, err := tr.Run(ctx, v.Test); err == nil && !v.sameAs(warm) {
+				continue
+			}
+		}
 		best := m.shrink(shrinking, recipe)
 		if m.err != nil || ctx.Err() != nil || best == v.Test {
 			return m.last, shrinking.Err() == nil, m.err
@@ -80,7 +85,7 @@ func (m *minimiser) shrink(ctx context.Context, recipe *pack.Pack) *shader.Test 
 		})
 	}
 	o := reduce.Options{Reference: m.Reference(), Fails: fails}
-	if m.last.Kind == corpus.WrongResult && m.Target.Info().Pack > 0 {
+	if m.last.Kind == corpus.WrongResult && !m.careful && m.Target.Info().Pack > 0 {
 		o.Screen = func(candidates []*shader.Test) []bool { return m.screen(ctx, candidates) }
 	}
 	return reduce.Test(ctx, m.last.Test, o)
@@ -122,10 +127,11 @@ func (m *minimiser) screen(ctx context.Context, candidates []*shader.Test) []boo
 }
 
 func (m *minimiser) stillFails(ctx context.Context, candidate *shader.Test) (bool, error) {
-	got, err := m.Run(ctx, candidate)
-	if err == nil && m.careful && m.last.sameAs(got) {
-		got, err = m.Confirm(ctx, candidate)
+	run := m.Run
+	if m.careful {
+		run = m.Confirm
 	}
+	got, err := run(ctx, candidate)
 	if err != nil || !m.last.sameAs(got) || m.last.showsInPiglit() && !got.showsInPiglit() {
 		return false, err
 	}

@@ -46,8 +46,8 @@ func AsPiglit(ctx context.Context, on target.Target, t *shader.Test, maxTrips in
 		}
 	}
 	switch {
-	case !v.Failed() && v.Removed != "":
-		return Fail, "the compiler removed the uniform " + v.Removed, nil
+	case !v.Failed() && len(v.Removed) > 0:
+		return Fail, "the compiler removed the uniform " + v.Removed[0], nil
 	case !v.Failed():
 		return Pass, "", nil
 	case v.Kind == corpus.NonTermination, v.Kind == corpus.CompileHang:

@@ -45,15 +45,27 @@ func loopShape(l *shader.Loop) string {
 			traits = append(traits, trait)
 		}
 	}
+	inSwitch := map[shader.Stmt]bool{}
+	l.Body.Walk(func(s shader.Stmt) {
+		if _, isSwitch := s.(*shader.Switch); isSwitch {
+			shader.Block{s}.WalkJumps(func(jump *shader.Jump, _ int) { inSwitch[jump] = true })
+		}
+	})
 	l.Body.WalkJumps(func(jump *shader.Jump, depth int) {
-		note(fmt.Sprintf("a %s %s", jump.Kind, [...]string{"under no if", "under an if", "under nested ifs"}[min(depth, 2)]))
+		place := [...]string{"under no if", "under an if", "under nested ifs"}[min(depth, 2)]
+		if inSwitch[jump] {
+			place = "in a switch"
+		}
+		note("a " + jump.Kind.String() + " " + place)
 	})
 	l.Body.Walk(func(s shader.Stmt) {
 		switch s.(type) {
 		case *shader.Loop:
 			note("an inner loop")
 		case *shader.Switch:
-			note("a switch")
+			if len(inSwitch) == 0 {
+				note("a switch")
+			}
 		}
 	})
 	l.Body.WalkExprs(func(e *shader.Expr) {

@@ -14,10 +14,11 @@ const (
 
 // control runs the twin of a test that fails on a foreign target.
 func (j Judge) control(ctx context.Context, t *shader.Test) string {
-	if j.Target.Info().Exact {
+	twin := Twin(t)
+	if j.Target.Info().Exact || twin == t {
 		return ""
 	}
-	switch v, err := j.Run(ctx, Twin(t)); {
+	switch v, err := j.Run(ctx, twin); {
 	case err != nil:
 		return ""
 	case v.Failed():

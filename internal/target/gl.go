@@ -166,8 +166,7 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patien
 			return Result{}, err
 		}
 	}
-	// The time to run grows with the pixels, as it does with the code.
-	size, child := job.Surface.Width*job.Surface.Height, d.worker
+	size, child := 0, d.worker
 	for _, source := range job.Sources {
 		size += len(source)
 	}
@@ -180,6 +179,11 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patien
 	if reply.Rejected != "" {
 		return rejection(reply.Rejected), nil
 	}
+	// Only a vertex shader is still to be compiled. Time to run grows with the pixels.
+	if job.Passthrough || job.Sources[shader.Compute] != "" {
+		size = 0
+	}
+	size += job.Surface.Width * job.Surface.Height
 	if reply, err = d.receive(ctx, drawing.limits(size, patient)); err != nil {
 		if death, ok := errors.AsType[*worker.Death](err); ok && death.Cause == worker.OutOfTime && strings.Contains(site(death), "LLVM") {
 			return Result{Kind: corpus.CompileHang, Site: lateCompiling.name, Detail: "a hang while " + lateCompiling.name + ": " + death.How}, nil

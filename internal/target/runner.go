@@ -68,7 +68,7 @@ func (r *runner) runTest(ctx context.Context, t *shader.Test, patient bool) (Res
 	}
 	if removed := removedUniform.FindStringSubmatch(output); removed != nil && piglit.Format(piglit.InBlock(t)) != text {
 		result, err := r.runTest(ctx, piglit.InBlock(t), patient)
-		result.Removed = removed[1]
+		result.Removed = removed[1:]
 		return result, err
 	}
 	switch log := compileFailure.FindStringSubmatch(output); {

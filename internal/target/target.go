@@ -94,8 +94,8 @@ type Result struct {
 	Detail string
 	// Site tells apart the causes of a crash or a rejection.
 	Site string
-	// Removed names a uniform that the test set and the compiled program lacks.
-	Removed string
+	// Removed names, as piglit does, uniforms that the test set and the compiled program lacks.
+	Removed []string
 
 	// Transformed is the program that the target made, if it shows that.
 	Transformed *shader.Test

@@ -11,7 +11,7 @@ import (
 // dead and idle stores, and merge directly nested ifs. Without them a minimised
 // shader would keep the fault here and lose it on the real driver.
 type mesaCleanup struct {
-	shader *shader.Shader
+	shader  *shader.Shader
 	effects *shader.Effects
 	// Variables go by name, which the copies of a variable share.
 	live   map[string]bool
