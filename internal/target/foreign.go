@@ -37,7 +37,7 @@ type phase struct {
 var (
 	starting  = phase{"starting", corpus.CompileHang, 30 * time.Second, 0, 0}
 	compiling = phase{"compiling", corpus.CompileHang, 200 * time.Millisecond, 60 * time.Microsecond, 20 * time.Second}
-	running   = phase{"running", corpus.NonTermination, 50 * time.Millisecond, 60 * time.Microsecond, 2 * time.Second}
+	running   = phase{"running", corpus.NonTermination, 50 * time.Millisecond, 60 * time.Microsecond, time.Second}
 )
 
 // patience is how many times longer than the suspicion it takes to confirm a hang.
