@@ -112,9 +112,10 @@ func (pp *preprocessor) macroArguments(name token, r *rescan, want int) [][]toke
 		case t.text == "," && depth == 0:
 			args = append(args, nil)
 		default:
-			if t.text == "(" {
+			switch t.text {
+			case "(":
 				depth++
-			} else if t.text == ")" {
+			case ")":
 				depth--
 			}
 			args[len(args)-1] = append(args[len(args)-1], t)

@@ -54,7 +54,7 @@ func (p *parser) statement(b Block) Block {
 		p.expect("(")
 		first := p.loopTest(l)
 		p.expect(")")
-		l.Body = append(first, p.scoped()...)
+		l.Body = slices.Concat(first, p.scoped())
 		return append(b, l)
 	case p.accept("do"):
 		l := p.newLoop(pos, DoWhile)
@@ -64,7 +64,7 @@ func (p *parser) statement(b Block) Block {
 		p.expect(";")
 		return append(b, l)
 	case p.accept("switch"):
-		return append(b, p.switchStmt(pos))
+		return appendSwitch(b, p.switchStmt(pos))
 	}
 	return p.simpleStatement(b)
 }
@@ -155,7 +155,7 @@ func (p *parser) forLoop(b Block, l *Loop) Block {
 		l.Step = p.expression()
 	}
 	p.expect(")")
-	l.Body = append(first, p.scoped()...)
+	l.Body = slices.Concat(first, p.scoped())
 	return append(b, l)
 }
 
@@ -188,6 +188,32 @@ func (p *parser) switchStmt(pos Pos) *Switch {
 		s.Cases = append(s.Cases, c)
 	}
 	return s
+}
+
+// appendSwitch declares before s each variable that one case declares and a
+// later one uses, as in the tree each case is a scope.
+func appendSwitch(b Block, s *Switch) Block {
+	lastUse := map[*Var]int{}
+	for i, c := range s.Cases {
+		c.Body.WalkExprs(func(e *Expr) { lastUse[e.Var] = i })
+	}
+	for i, c := range s.Cases {
+		var body Block
+		for _, stmt := range c.Body {
+			switch d, ok := stmt.(*Decl); {
+			case ok && d.Var.Const && i < len(s.Cases)-1:
+				b = append(b, d)
+			case !ok || lastUse[d.Var] <= i:
+				body = append(body, stmt)
+			default:
+				if b = append(b, &Decl{Pos: d.Pos, Var: d.Var}); d.Init != nil {
+					body = append(body, Assign(d.Var.Ref(), d.Init))
+				}
+			}
+		}
+		s.Cases[i].Body = body
+	}
+	return append(b, s)
 }
 
 func (p *parser) caseLabel(t *Type) *Expr {

@@ -22,6 +22,7 @@ func TestReadAndPrint(t *testing.T) {
 		{"int a = 1; { int a = a + 1; a++; } a--;", "int a = 1; int a_2 = a + 1; a_2++; a--;"},
 		{"for (int i = 0, j = 3; i < j; i++, j--);", "int i = 0; int j = 3; for (; i < j; i++, j--) { }"},
 		{"if (p) if (q) discard; else return;", "if (p) { if (q) discard; else return; }"},
+		{"switch (n) { case 0: int a = 1; default: a = 2; }", "int a; switch (n) { case 0: a = 1; default: a = 2; }"},
 		{"const int k = 1; switch (n) { case k + 1: default: break; }", "const int k = 1; switch (n) { case 2: default: break; }"},
 	} {
 		if got := shadertest.Body(shadertest.Parse(t, c[0])); got != c[1] {

@@ -9,11 +9,12 @@ import (
 // String returns s as GLSL source, laid out as piglit's tests are.
 func (s *Shader) String() string {
 	p := newPrinter(s)
-	if s.ES == 100 {
+	switch {
+	case s.ES == 100:
 		p.write("#version 100\n")
-	} else if s.ES != 0 {
+	case s.ES != 0:
 		fmt.Fprintf(p, "#version %d es\n", int(s.ES))
-	} else if s.Version > 110 {
+	case s.Version > 110:
 		fmt.Fprintf(p, "#version %d\n", int(s.Version))
 	}
 	for _, name := range s.Extensions {

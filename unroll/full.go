@@ -81,14 +81,14 @@ func (l *Loop) copies(trips []shader.Block) []shader.Block {
 func (l *Loop) join(trips []shader.Block, useFlag bool) shader.Block {
 	first := slices.IndexFunc(trips, func(trip shader.Block) bool { return trip.CountJumps(shader.Break) > 0 })
 	if first < 0 {
-		return concat(trips...)
+		return slices.Concat(trips...)
 	}
 	l.f.forgetWrites(l.folded) // Any trip may have been the last.
 	if !useFlag {
-		return l.f.withoutJumps(l.Source, concat(trips...), shader.Break)
+		return l.f.withoutJumps(l.Source, slices.Concat(trips...), shader.Break)
 	}
 	r := jumpRemover{f: l.f, loop: l.Source, kind: shader.Break}
-	out := concat(trips[:first]...)
+	out := slices.Concat(trips[:first]...)
 	for i := first; i < len(trips); i++ {
 		switch trip := r.block(trips[i], i == len(trips)-1); {
 		case i == first:

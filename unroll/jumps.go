@@ -48,7 +48,7 @@ func (r *jumpRemover) declareFlag(b shader.Block) shader.Block {
 	if r.flag == nil {
 		return b
 	}
-	return concat(shader.Block{&shader.Decl{Var: r.flag, Init: shader.BoolLiteral(false)}}, b)
+	return slices.Concat(shader.Block{&shader.Decl{Var: r.flag, Init: shader.BoolLiteral(false)}}, b)
 }
 
 func (r *jumpRemover) holdsJump(s shader.Stmt) bool { return shader.Block{s}.CountJumps(r.kind) > 0 }
@@ -71,9 +71,9 @@ func (r *jumpRemover) block(b shader.Block, last bool) shader.Block {
 	case *shader.If:
 		then, otherwise := s.Then, s.Else
 		if then.AlwaysJumps() {
-			otherwise, rest = concat(otherwise, rest), nil
+			otherwise, rest = slices.Concat(otherwise, rest), nil
 		} else if otherwise.AlwaysJumps() {
-			then, rest = concat(then, rest), nil
+			then, rest = slices.Concat(then, rest), nil
 		}
 		armsLast := last && len(rest) == 0
 		out = append(out, tidyIf(s.Pos, s.Cond, r.block(then, armsLast), r.block(otherwise, armsLast)))

@@ -1,8 +1,6 @@
 package unroll
 
 import (
-	"slices"
-
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -121,5 +119,3 @@ func size(b shader.Block) int {
 	b.Walk(func(shader.Stmt) { n++ })
 	return n
 }
-
-func concat(blocks ...shader.Block) shader.Block { return slices.Concat(blocks...) }

@@ -1,6 +1,10 @@
 package unroll
 
-import "github.com/unrollfuzz/unrollfuzz/shader"
+import (
+	"slices"
+
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
 
 // Parts is a folded loop, taken apart.
 type Parts struct {
@@ -26,9 +30,9 @@ func (f *folder) partsOf(l *shader.Loop) Parts {
 func normalForm(p Parts) shader.Block {
 	body := p.f.withoutJumps(p.loop, p.Body, shader.Continue)
 	if p.Form == shader.DoWhile {
-		return concat(body, p.Test)
+		return slices.Concat(body, p.Test)
 	}
-	return concat(p.Test, body, p.Step)
+	return slices.Concat(p.Test, body, p.Step)
 }
 
 // appendSequence appends "a, b" as two statements, so that each can step a counter.
@@ -59,7 +63,7 @@ func exitUnless(pos shader.Pos, cond *shader.Expr) shader.Block {
 	case cond.Op == shader.OpLiteral:
 		return shader.Block{leave}
 	case cond.Op == shader.OpAnd:
-		return concat(exitUnless(pos, cond.Args[0]), exitUnless(pos, cond.Args[1]))
+		return slices.Concat(exitUnless(pos, cond.Args[0]), exitUnless(pos, cond.Args[1]))
 	}
 	step, rest := stepInTest(cond)
 	switch {

@@ -30,9 +30,9 @@ func (l *Loop) unrollPartly() shader.Block {
 	if odd := t.Count.Trips % partialFactor; odd > 0 {
 		bound := l.f.steps.RemainderBound(test, test.Start+scalar.Bits(int64(odd)*test.Stride()))
 		exit := shader.New(test.Compare, test.Place, shader.Literal(test.Place.Type.Kind, bound))
-		out = append(out, l.foldedLoop(concat(shader.Block{&shader.If{Cond: exit, Then: shader.Block{t.Break}}}, rest)))
+		out = append(out, l.foldedLoop(slices.Concat(shader.Block{&shader.If{Cond: exit, Then: shader.Block{t.Break}}}, rest)))
 	}
-	return append(out, l.foldedLoop(concat(l.Body[:1], slices.Repeat(rest, partialFactor))))
+	return append(out, l.foldedLoop(slices.Concat(l.Body[:1], slices.Repeat(rest, partialFactor))))
 }
 
 func (c *Counter) wraps(trips int) bool {

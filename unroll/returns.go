@@ -26,7 +26,7 @@ type Returned struct {
 }
 
 func afterReturn(r Returned) shader.Block {
-	return concat(shader.Block{&shader.If{Cond: r.Flag, Then: shader.Block{r.Return}}}, r.Rest)
+	return slices.Concat(shader.Block{&shader.If{Cond: r.Flag, Then: shader.Block{r.Return}}}, r.Rest)
 }
 
 func holdsReturn(s shader.Stmt) bool { return shader.Block{s}.CountJumps(shader.Return) > 0 }
@@ -47,7 +47,7 @@ func (f *folder) withoutLoopReturns(fn *shader.Func) shader.Block {
 		value := f.out.NewVar(fn.Name+"_value", fn.Result, shader.Local)
 		r.value, decls = value.Ref(), append(decls, &shader.Decl{Var: value})
 	}
-	return concat(decls, r.outside(fn.Body, false))
+	return slices.Concat(decls, r.outside(fn.Body, false))
 }
 
 // outside rewrites a block that is in no loop.
@@ -60,7 +60,7 @@ func (r *returnRemover) outside(b shader.Block, nested bool) shader.Block {
 		}
 		b[i] = shader.MapBlocks(s, func(body shader.Block) shader.Block { return r.inside(body, false) })
 		leave := &shader.Jump{Kind: shader.Return, Value: r.value}
-		return concat(b[:i+1], r.f.steps.AfterReturn(Returned{r.flag, leave, r.outside(b[i+1:], nested), nested}))
+		return slices.Concat(b[:i+1], r.f.steps.AfterReturn(Returned{r.flag, leave, r.outside(b[i+1:], nested), nested}))
 	}
 	return b
 }

@@ -3,7 +3,6 @@ package piglit
 import (
 	"errors"
 	"fmt"
-	"image"
 	"slices"
 	"strconv"
 	"strings"
@@ -245,148 +244,10 @@ func (r *commandReader) setTolerance(a arguments) error {
 	return nil
 }
 
-// An areaReader returns the area of a probe, and how many arguments gave it.
-type areaReader func(s shader.Surface, a arguments) (image.Rectangle, int)
-
-func sized(x, y, w, h int) image.Rectangle {
-	return image.Rectangle{Min: image.Pt(x, y), Max: image.Pt(x+w, y+h)}
-}
-
-func wholeArea(s shader.Surface, _ arguments) (image.Rectangle, int) { return s.Bounds(), 0 }
-
-func pixelArea(_ shader.Surface, a arguments) (image.Rectangle, int) {
-	return sized(int(a.float(0)), int(a.float(1)), 1, 1), 2
-}
-
-func rectArea(_ shader.Surface, a arguments) (image.Rectangle, int) {
-	return sized(a.int(0), a.int(1), a.int(2), a.int(3)), 4
-}
-
-func scaled(a arguments, i, side int) int { return int(a.float(i) * float32(side)) }
-
-func relativePixelArea(s shader.Surface, a arguments) (image.Rectangle, int) {
-	return sized(min(scaled(a, 0, s.Width), s.Width-1), min(scaled(a, 1, s.Height), s.Height-1), 1, 1), 2
-}
-
-func relativeRectArea(s shader.Surface, a arguments) (image.Rectangle, int) {
-	return sized(scaled(a, 0, s.Width), scaled(a, 1, s.Height), scaled(a, 2, s.Width), scaled(a, 3, s.Height)), 4
-}
-
-func probeOf(readArea areaReader, channels int) func(*commandReader, arguments) error {
-	return func(r *commandReader, a arguments) error {
-		surface := r.test.Surface
-		area, used := readArea(surface, a)
-		switch {
-		case surface.Format == shader.Words || area.Empty() || !area.In(surface.Bounds()):
-			return a.unsupported("a probe that is empty or outside the surface")
-		case slices.Contains(a.line.words(), "int") != (surface.Format == shader.Int32):
-			return a.errorf("the probe and the surface are not both of ints or both of floats")
-		}
-		probe := &shader.Probe{Area: area}
-		if surface.Format != shader.Int32 {
-			probe.Tolerance = r.tolerance
-		}
-		if copy(probe.Want[:], a.values[used:]); channels < 4 {
-			probe.Tolerance[3] = shader.Unchecked
-		}
-		r.painted = true
-		return r.add(probe)
-	}
-}
-
-func (r *commandReader) texture(a arguments, bordered bool, level, width, height int, quadrants ...shader.Pixel) error {
-	if a.values[0] >= mostUnits {
-		return a.unsupported("a texture unit past 31")
-	}
-	if level != 0 || width%2 != 0 || height%2 != 0 {
-		return a.unsupported("a texture that has levels or unequal quadrants")
-	}
-	c := &shader.SetTexture{Unit: a.int(0), Texture: shader.Texture{Bordered: bordered}}
-	for i, color := range quadrants {
-		c.Texture.Quadrants[i] = shader.Unorm8.Store(color)
-	}
-	return r.add(c)
-}
-
-func (r *commandReader) rgbwTexture(a arguments) error {
-	one := scalar.FromFloat(1)
-	return r.texture(a, false, 0, a.int(1), a.int(2),
-		shader.Pixel{one, 0, 0, one}, shader.Pixel{0, one, 0, one}, shader.Pixel{0, 0, one, one}, shader.Pixel{one, one, one, one})
-}
-
-func (r *commandReader) checkerboardTexture(a arguments) error {
-	return r.texture(a, true, a.int(1), a.int(2), a.int(3), a.pixel(4), a.pixel(8), a.pixel(8), a.pixel(4))
-}
-
-func (r *commandReader) quadsTexture(a arguments) error {
-	if a.int(2) != 2*a.int(4) || a.int(3) != 2*a.int(5) {
-		return a.unsupported("a texture that has unequal quadrants")
-	}
-	return r.texture(a, true, a.int(1), a.int(2), a.int(3), a.pixel(6), a.pixel(10), a.pixel(14), a.pixel(18))
-}
-
-func (r *commandReader) floatSurface(a arguments) error {
-	if a.words[1] != "2D" || a.words[2] != "GL_RGBA32F" {
-		return a.unsupported("texture storage other than 2D GL_RGBA32F")
-	}
-	return r.offerSurface(a, shader.Float32, a.words[4:])
-}
-
-func (r *commandReader) intSurface(a arguments) error {
-	if a.words[5] != "GL_RGBA32I" || a.int(3) != 0 || a.int(4) != 0 {
-		return a.unsupported("an integer texture other than (0, 0) GL_RGBA32I")
-	}
-	return r.offerSurface(a, shader.Int32, a.words[1:])
-}
-
-func (r *commandReader) offerSurface(a arguments, format shader.PixelFormat, size []string) error {
-	surface := shader.Surface{Format: format}
-	err := resize(&surface, a.line, size)
-	r.surfaces[a.words[0]] = surface
-	return err
-}
-
-func (r *commandReader) useSurface(a arguments) error {
-	surface, offered := r.surfaces[a.words[0]]
-	if !offered || r.painted {
-		return a.unsupported("drawing on a patterned texture, or on more than one surface,")
-	}
-	r.test.Surface = surface
-	return nil
-}
-
 func (r *commandReader) dispatch(a arguments) error {
 	const mostGroups = 1 << 16
 	if r.painted = true; min(a.int(0), a.int(1), a.int(2)) < 0 || float64(a.int(0))*float64(a.int(1))*float64(a.int(2)) > mostGroups {
 		return a.unsupported("a dispatch of more than 65536 groups")
 	}
 	return r.add(&shader.Dispatch{Groups: [3]int{a.int(0), a.int(1), a.int(2)}})
-}
-
-const pixelBytes = 16
-
-func (r *commandReader) useBuffer(a arguments) error {
-	if a.int(0) != 0 || r.painted || r.test.Stage(shader.Compute) == nil {
-		return a.unsupported("a buffer, other than number 0 of a compute shader,")
-	}
-	r.test.Surface = shader.Surface{Format: shader.Words}
-	return resize(&r.test.Surface, a.line, []string{strconv.Itoa((a.int(1) + pixelBytes - 1) / pixelBytes), "1"})
-}
-
-// probeBuffer joins probes of neighbouring words into one of a pixel.
-func (r *commandReader) probeBuffer(a arguments) error {
-	area, channel := sized(a.int(1)/pixelBytes, 0, 1, 1), a.int(1)%pixelBytes/4
-	if r.test.Surface.Format != shader.Words || a.int(0) != 0 || a.words[2] != "==" || a.int(1) < 0 || !area.In(r.test.Surface.Bounds()) {
-		return a.unsupported("a buffer probe, other than == within buffer 0,")
-	}
-	var probe *shader.Probe
-	if n := len(r.test.Commands); n > 0 {
-		probe, _ = r.test.Commands[n-1].(*shader.Probe)
-	}
-	if probe == nil || probe.Area != area || probe.Tolerance[channel] != shader.Unchecked {
-		probe = &shader.Probe{Area: area, Tolerance: [4]float32{shader.Unchecked, shader.Unchecked, shader.Unchecked, shader.Unchecked}}
-		r.test.Commands = append(r.test.Commands, probe)
-	}
-	probe.Want[channel], probe.Tolerance[channel] = a.values[3], 0
-	return nil
 }

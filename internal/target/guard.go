@@ -92,7 +92,7 @@ func guardedShader(s *shader.Shader, suffix string) *shader.Shader {
 		if hasOwnTestFirst(old) {
 			guard, l.Form, l.Cond = append(guard, leaveIf(shader.Not(l.Cond))), shader.For, nil
 		}
-		l.Body = append(guard, r.RewriteBlock(l.Body)...)
+		l.Body = slices.Concat(guard, r.RewriteBlock(l.Body))
 		return shader.Block{&l}, true
 	}
 	r.Rewrite(s)
