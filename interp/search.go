@@ -62,7 +62,7 @@ func Search(s *shader.Shader, o SearchOptions) (*shader.Test, Coverage, error) {
 	search := &st.search
 	*search = searcher{
 		stage: st, SearchOptions: o, color: color, format: surface.Format,
-		slots: search.slots[:0], goals: search.goals[:0], covered: append(search.covered[:0], make([]ways, len(st.blocks))...),
+		slots: search.slots[:0], goals: search.goals[:0], kept: search.kept[:0], covered: append(search.covered[:0], make([]ways, len(st.blocks))...),
 	}
 	search.findSlots()
 	search.explore()
@@ -82,6 +82,7 @@ type searcher struct {
 	slots    []slot
 	covered  []ways // by block
 	goals    []goal
+	kept     []input
 	calmest  goal // the input that took the fewest early exits, and what swayed those
 	fewest   int
 	last     Reading // what the surface holds
@@ -156,9 +157,14 @@ func (s *searcher) try(candidate input) {
 		}
 		return
 	}
-	if !s.learn(candidate) && s.Inputs >= s.Keep {
+	isRepeat := func() bool {
+		return slices.ContainsFunc(s.kept, func(in input) bool { return slices.Equal(in, candidate) })
+	}
+	if !s.learn(candidate) && (s.Inputs >= s.Keep || isRepeat()) {
 		return
 	}
+	candidate = slices.Clone(candidate)
+	s.kept = append(s.kept, candidate)
 	s.Inputs++
 	s.last = reading
 	s.commands = append(s.appendSets(s.commands, candidate), shader.FullDraw,

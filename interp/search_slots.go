@@ -108,9 +108,8 @@ func (p *program) registersRead(n int) []bool {
 	return read
 }
 
-// appendSets appends the commands that give the slots their values.
+// appendSets appends the commands that give the slots their values, which they keep.
 func (s *searcher) appendSets(commands []shader.Command, values input) []shader.Command {
-	values = slices.Clone(values)
 	sets := make([]shader.Set, 0, len(values)) // one allocation for all
 	unit := 0
 	for i := 0; i < len(values); {

@@ -1,5 +1,7 @@
 package shader
 
+import "slices"
+
 // builtinVar is a variable that GLSL declares.
 type builtinVar struct {
 	storage Storage
@@ -38,6 +40,22 @@ var builtinVars = [...]map[string]builtinVar{
 		"gl_WorkGroupID":          {In, Vector(KindUint, 3), 330},
 		"gl_NumWorkGroups":        {In, Vector(KindUint, 3), 330},
 	},
+}
+
+// leftCore gives the version in which a variable left the core profile.
+var leftCore = map[string]Version{
+	"gl_FragColor": 420, "gl_FragData": 420,
+	"gl_Vertex": 140, "gl_Color": 140, "gl_SecondaryColor": 140, "gl_MultiTexCoord0": 140,
+	"gl_FrontColor": 140, "gl_BackColor": 140, "gl_FrontSecondaryColor": 140, "gl_TexCoord": 140,
+}
+
+// NeedsCompatibility reports whether s uses something that, at its version, only
+// the compatibility profile has.
+func (s *Shader) NeedsCompatibility() bool {
+	return s.ES == 0 && slices.ContainsFunc(s.Globals, func(d *Decl) bool {
+		gone, legacy := leftCore[d.Var.Name]
+		return legacy && s.Version >= gone
+	})
 }
 
 // The uniforms that stand in for the matrices of fixed-function GL, so that a Test can set them.

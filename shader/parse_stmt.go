@@ -155,6 +155,11 @@ func (p *parser) forLoop(b Block, l *Loop) Block {
 		l.Step = p.expression()
 	}
 	p.expect(")")
+	l.Step.Walk(func(e *Expr) {
+		if len(first) > 0 && e.Var == first[0].(*Decl).Var {
+			p.refuse(e.Pos, "using in a loop's step what its condition declares")
+		}
+	})
 	l.Body = slices.Concat(first, p.scoped())
 	return append(b, l)
 }

@@ -209,7 +209,7 @@ func (in *inference) preferInts(best reading) reading {
 // conflict adds to an error the variable that is likely behind it.
 func (in *inference) conflict(r reading) error {
 	names := r.suspects()
-	if len(names) == 0 || r.err.Unsupported || strings.HasPrefix(r.err.Msg, "expected") || strings.HasSuffix(r.err.Msg, "is not declared") {
+	if len(names) == 0 || r.err.Unsupported || strings.HasPrefix(r.err.Msg, "expected") || strings.HasSuffix(r.err.Msg, "is not declared") || strings.HasPrefix(r.err.Msg, "main returns") {
 		return r.err
 	}
 	r.err.Msg = fmt.Sprintf("no type fits every use of %s, so declare it (as %s: %s)", names[0], in.uses[names[0]].typeWith(in.chosen[names[0]]), r.err.Msg)

@@ -39,7 +39,13 @@ func usesIn(tokens []token) map[string]*uses {
 		if index, ok := literalIndex(tokens[next:]); ok {
 			u.length, next = max(u.length, index+1), next+3
 		} else if text(next) == "[" {
-			u.length, next = max(u.length, largestBound), closing[next]+1
+			end, offset := max(closing[next], next), 0
+			for _, inner := range tokens[next:min(end, next+16)] {
+				if n, err := strconv.ParseUint(inner.text, 10, 12); err == nil {
+					offset += int(n)
+				}
+			}
+			u.length, next = max(u.length, largestBound+offset), end+1
 		}
 		u.swizzled = u.swizzled || text(next) == "."
 		u.sampled = u.sampled || text(i-1) == "(" && strings.HasPrefix(text(i-2), "texture")

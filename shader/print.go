@@ -14,7 +14,9 @@ func (s *Shader) String() string {
 		p.write("#version 100\n")
 	case s.ES != 0:
 		fmt.Fprintf(p, "#version %d es\n", int(s.ES))
-	case s.Version > 110:
+	case s.Version >= 150 && s.NeedsCompatibility():
+		fmt.Fprintf(p, "#version %d compatibility\n", int(s.Version))
+	default:
 		fmt.Fprintf(p, "#version %d\n", int(s.Version))
 	}
 	for _, name := range s.Extensions {
@@ -37,9 +39,7 @@ func (s *Shader) String() string {
 	}
 	p.globals(s.Globals)
 	for _, f := range s.Funcs {
-		if p.Len() > 0 {
-			p.WriteByte('\n')
-		}
+		p.WriteByte('\n')
 		p.function(f)
 	}
 	return p.String()

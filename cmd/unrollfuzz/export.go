@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/urfave/cli/v2"
 
@@ -9,7 +10,9 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
 	"github.com/unrollfuzz/unrollfuzz/internal/judge"
 	"github.com/unrollfuzz/unrollfuzz/internal/load"
+	"github.com/unrollfuzz/unrollfuzz/internal/pack"
 	"github.com/unrollfuzz/unrollfuzz/interp"
+	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
 func exportCommand() *cli.Command {
@@ -40,16 +43,34 @@ func export(c *cli.Context) error {
 	case found != nil:
 		return writeOutput(c, found.Reduced)
 	}
-	trials, err := judge.Trials(file.Test, interp.Options{MaxTrips: c.Int("max-trips"), Portable: true}, c.StringSlice("set"))
+	reference := interp.Options{MaxTrips: c.Int("max-trips"), Portable: true}
+	trials, err := judge.Trials(file.Test, reference, c.StringSlice("set"))
 	if err != nil {
 		return err
 	}
-	test, err := piglit.Portable(trials[0].Test, c.Int("max-trips"))
+	test, err := piglit.Portable(allOutputs(trials, reference), c.Int("max-trips"))
 	if err != nil {
 		return err
 	}
 	test.Comment = file.Test.Comment
 	return writeOutput(c, piglit.Format(test))
+}
+
+// allOutputs returns the file's own draws if it has any, and otherwise one test
+// for all the outputs, if they fit in one.
+func allOutputs(trials []judge.Trial, reference interp.Options) *shader.Test {
+	if len(trials) == 1 || trials[0].Coverage.Inputs == 0 {
+		return trials[0].Test
+	}
+	var tests []*shader.Test
+	for _, trial := range trials {
+		tests = append(tests, trial.Test)
+	}
+	if all := pack.Alternatives(tests, reference); all != nil {
+		return all
+	}
+	fmt.Fprintf(os.Stderr, "The shader's %d outputs do not fit in one test, so only the last is checked.\n", len(tests))
+	return tests[len(tests)-1]
 }
 
 // glslOf returns the shader that holds the loops, under the test's comment.
@@ -60,5 +81,5 @@ func glslOf(file load.File) string {
 			most = s
 		}
 	}
-	return glslComment(file.Test.Comment) + most.String()
+	return withComment(most, file.Test.Comment)
 }

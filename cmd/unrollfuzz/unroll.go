@@ -11,6 +11,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
+	"github.com/unrollfuzz/unrollfuzz/shader"
 	"github.com/unrollfuzz/unrollfuzz/unroll"
 	"github.com/unrollfuzz/unrollfuzz/unroll/fault"
 )
@@ -53,7 +54,7 @@ func unrollFile(c *cli.Context) error {
 		out.Comment = strings.TrimSpace(out.Comment + "\n\n" + explanation(result.Loops))
 	}
 	if file.Bare {
-		fmt.Print(glslComment(out.Comment), out.Stages[0])
+		fmt.Print(withComment(out.Stages[0], out.Comment))
 	} else {
 		fmt.Print(piglit.Format(&out))
 	}
@@ -72,13 +73,15 @@ func explanation(decisions []unroll.Decision) string {
 	return strings.Join(lines, "\n")
 }
 
-// glslComment drops a backslash at the end of a line, which would continue the comment.
-func glslComment(text string) string {
+// withComment prints s with a comment after its #version, which GLSL ES wants first.
+func withComment(s *shader.Shader, comment string) string {
+	version, rest, _ := strings.Cut(s.String(), "\n")
 	var b strings.Builder
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(comment) {
+		// A backslash at the end would continue the comment into the code.
 		b.WriteString(strings.TrimRight("// "+line, "\\ \n") + "\n")
 	}
-	return b.String()
+	return version + "\n" + b.String() + rest
 }
 
 func faultsCommand() *cli.Command {

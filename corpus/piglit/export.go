@@ -92,9 +92,13 @@ func InBlock(t *shader.Test) *shader.Test {
 			}
 		}
 	}
+	block := inputBlock
+	for _, s := range t.Stages {
+		block = s.FreeName(block)
+	}
 	for _, s := range t.Stages {
 		s = s.Redeclare(func(v *shader.Var) bool {
-			v.Layout = &shader.Layout{Block: inputBlock, Location: shader.NoLocation}
+			v.Layout = &shader.Layout{Block: block, Location: shader.NoLocation}
 			return v.Storage == shader.Uniform && slices.Contains(names, v.Name)
 		})
 		for i, d := range s.Globals {

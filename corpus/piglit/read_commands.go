@@ -3,6 +3,7 @@ package piglit
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,6 +132,9 @@ func ParseValue(kind shader.Kind, word string) (scalar.Bits, error) {
 		return scalar.FromFloat(float32(value)), err
 	}
 	value, err := strconv.ParseInt(word, 0, 64)
+	if value < math.MinInt32 || value > math.MaxUint32 {
+		return 0, strconv.ErrRange
+	}
 	if kind == shader.KindBool {
 		return scalar.FromBool(value != 0), err
 	}

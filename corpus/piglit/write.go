@@ -59,6 +59,9 @@ func (w *writer) requirements() {
 	if w.test.Surface.Format != shader.Unorm8 && version < 130 {
 		w.line("GL >= 3.0")
 	}
+	if slices.ContainsFunc(w.test.Stages, (*shader.Shader).NeedsCompatibility) {
+		w.line("GL COMPAT >= 3.2")
+	}
 	if es := w.test.Stages[0].ES; es != 0 {
 		fmt.Fprintf(w, "GL ES >= %s\nGLSL ES >= %s\n", max(es, 200).String()[:3], es)
 	} else {

@@ -31,7 +31,9 @@ type Open struct {
 type Driver struct {
 	Renderer, Version string
 	GLSL              shader.Version
-	Compute           bool
+	// CoreOnly is set if versions past 1.30 have no compatibility profile.
+	CoreOnly bool
+	Compute  bool
 }
 
 // Job is a Test in the form that the worker needs.

@@ -80,6 +80,7 @@ func (s *server) open(o *Open) (Reply, error) {
 		if s.core = newContext(p, true); s.core != nil {
 			s.core.prepare()
 			driver = s.core.Driver
+			driver.CoreOnly = true
 		}
 	}
 	return Reply{Driver: driver}, nil

@@ -82,6 +82,9 @@ func TestExportsPassInPiglit(t *testing.T) {
 	for _, text := range []string{
 		"gl_FragColor = vec4(x * 0.1 + y, n * m, p ? m * 0 : 3, q);",
 		"#version 130\nuniform uvec2 u[2]; uniform bvec2 b; uniform mat2 k; out uint a; void main() { a = b.y ? u[1].x - 9u : uint(k[1][0] > 0.0); }",
+		"#version 430\nuniform float x; out float c; void main() { float a[2][1]; a[1][0] = x; c = a[1][0]; }",
+		"#version 430 compatibility\nuniform float x; void main() { float a[2][1]; a[1][0] = x; gl_FragColor = vec4(a[1][0]); }",
+		"#version 130\nuniform int Inputs, dead; void main() { gl_FragColor.rgb = vec3(Inputs + dead * 0); }",
 		"varying vec2 v; void main() { if (v.x > 2.0) discard; gl_FragData[1] = vec4(v, gl_FragCoord.xy); }",
 	} {
 		tests = append(tests, &shader.Test{Stages: []*shader.Shader{shadertest.Parse(t, text)}})

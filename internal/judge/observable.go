@@ -5,31 +5,30 @@ import (
 	"strings"
 
 	"github.com/unrollfuzz/unrollfuzz/shader"
+	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
 
 // observable returns fragment shaders with the code of s that a Test can feed and
 // read: every input is a uniform, and there is one for each output that s
 // writes, which goes to the surface.
 func observable(s *shader.Shader) []*shader.Shader {
-	wasFragment := s.Stage == shader.Fragment
-	s = withBuffersAsOutputs(s)
-	s = s.Redeclare(func(v *shader.Var) bool {
-		switch v.Storage {
-		case shader.In:
-			v.Name, v.Storage, v.Flat, v.Layout = ordinaryName(s, v.Name), shader.Uniform, false, nil
-		case shader.Buffer:
-			v.Storage, v.Layout = shader.Uniform, nil
-		default:
-			return false
-		}
-		return true
+	outputs := writtenOutputs(s)
+	color := s.Color()
+	asItIs := len(outputs) == 1 && outputs[0].Var == color && fitsSurface(outputs[0].Type) &&
+		slices.ContainsFunc(storedPlaces(s), func(place *shader.Expr) bool { return place.Root() == color && place.Type == color.Type })
+	s = withBuffersAsOutputs(s).Redeclare(func(v *shader.Var) bool {
+		wasInput := v.Storage == shader.In || v.Storage == shader.Buffer
+		v.Name, v.Storage, v.Flat, v.Layout = ordinaryName(s, v.Name), shader.Uniform, false, nil
+		return wasInput
 	})
-	if !wasFragment {
+	if s.Stage != shader.Fragment {
 		s.Stage, s.Extensions = shader.Fragment, nil
 	}
-	outputs := writtenOutputs(s)
-	if wasFragment && (len(outputs) == 0 || len(outputs) == 1 && outputs[0].Var == s.Color() && fitsSurface(outputs[0].Type)) {
+	switch {
+	case asItIs:
 		return []*shader.Shader{s}
+	case len(outputs) == 0: // It can still hang or crash.
+		return []*shader.Shader{showing(s, shader.IntLiteral(1))}
 	}
 	variants := make([]*shader.Shader, len(outputs))
 	for i, output := range outputs {
@@ -90,7 +89,7 @@ const mostParts = 16
 func writtenOutputs(s *shader.Shader) []*shader.Expr {
 	var outputs []*shader.Expr
 	for _, place := range storedPlaces(s) {
-		if place.Root().Storage != shader.Out {
+		if storage := place.Root().Storage; storage != shader.Out && storage != shader.Buffer {
 			continue
 		}
 		for part := place; part.Op.IsAccess(); part = part.Args[0] {
@@ -122,27 +121,38 @@ func appendParts(parts []*shader.Expr, e *shader.Expr) []*shader.Expr {
 	return parts
 }
 
+// mostZeroed bounds the outputs that start at zero, so that a shader can be
+// judged though it leaves some components unwritten.
+const mostZeroed = 16
+
 // showing returns s with its outputs made ordinary variables, and a new one that
 // gets the value of output whenever main ends.
 func showing(s *shader.Shader, output *shader.Expr) *shader.Shader {
-	name := ordinaryName(s, output.Root().Name)
 	out := s.Redeclare(func(v *shader.Var) bool {
 		wasOutput := v.Storage == shader.Out
 		v.Name, v.Storage, v.Flat, v.Layout = ordinaryName(s, v.Name), shader.Global, false, nil
 		return wasOutput
 	})
+	for i, d := range out.Globals {
+		if was := s.Globals[i].Var; was.Storage == shader.Out && was.Type.Size <= mostZeroed {
+			out.Globals[i] = &shader.Decl{Pos: d.Pos, Var: d.Var, Init: shader.Constant(was.Type, make([]scalar.Bits, was.Type.Size))}
+		}
+	}
 	moved := shader.Rewriter{Expr: func(e *shader.Expr) *shader.Expr {
 		if e.Op == shader.OpVar {
-			return out.Global(name).Ref()
+			return out.Global(ordinaryName(s, e.Var.Name)).Ref()
 		}
 		return nil
 	}}
 	value := moved.RewriteExpr(output)
 	var color *shader.Var
-	if value.Type.Kind == shader.KindFloat {
+	if kind := value.Type.Kind; kind == shader.KindFloat && out.Version < 130 {
 		color = out.Builtin("gl_FragColor")
 	} else {
-		color = out.AddGlobal(shader.Var{Name: ordinaryName(out, "gl_result"), Type: shader.Vector(shader.KindInt, 4), Storage: shader.Out})
+		if kind != shader.KindFloat {
+			kind = shader.KindInt
+		}
+		color = out.AddGlobal(shader.Var{Name: out.FreeName("result"), Type: shader.Vector(kind, 4), Storage: shader.Out})
 	}
 	padded := []*shader.Expr{value}
 	for range 4 - value.Type.Size {

@@ -30,7 +30,13 @@ func parsePin(s *shader.Shader, text string) (*shader.Set, error) {
 		}
 	}
 	if set == nil {
-		return nil, fmt.Errorf("--set %s: the shader has no input %s", text, name)
+		var inputs []string
+		for _, d := range s.Globals {
+			if d.Var.IsInput() {
+				inputs = append(inputs, d.Var.Name)
+			}
+		}
+		return nil, fmt.Errorf("--set %s: the shader has no input %s; it has %v, where a block goes by its own name", text, name, inputs)
 	}
 	words := strings.FieldsFunc(strings.TrimPrefix(strings.TrimSpace(values), t.Name), func(r rune) bool { return strings.ContainsRune(", ()", r) })
 	if len(words) != 1 && len(words) != t.Size {

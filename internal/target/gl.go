@@ -152,7 +152,10 @@ func (d *driver) run(ctx context.Context, t *shader.Test, patient bool) (Result,
 	if slices.ContainsFunc(t.Commands, func(c shader.Command) bool { draw, ok := c.(*shader.Draw); return ok && draw.Tex != [4]float32{} }) {
 		return Result{}, &Unsupported{"draw rect tex is not supported on a driver"}
 	}
-	job := gl.NewJob(d.info.AsRun(t.Desktop()))
+	if t = t.Desktop(); d.facts.CoreOnly && slices.ContainsFunc(t.Stages, (*shader.Shader).NeedsCompatibility) {
+		return Result{}, &Unsupported{d.info.Name + " has no compatibility profile past GLSL 1.30"}
+	}
+	job := gl.NewJob(d.info.AsRun(t))
 	result, err := undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, running, patient) })
 	if patient && result.Kind == corpus.CompileHang && result.Site == lateCompiling.name {
 		return undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, lateCompiling, patient) })
