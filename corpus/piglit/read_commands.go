@@ -154,11 +154,7 @@ func (r *commandReader) uniform(l line, words []string) error {
 	if given == nil || !given.IsBasic() {
 		return l.unsupported("a uniform of type " + words[0])
 	}
-	path := words[1]
-	if block, member, ok := strings.Cut(path, "."); ok && r.test.Uniform(block) != nil && r.test.Uniform(block).Type.Kind == shader.KindArray {
-		path = fmt.Sprintf("%s[%d].%s", block, r.blockIndex, member)
-	}
-	set, leaf := r.test.Locate(path)
+	set, leaf := r.test.Locate(r.withBlockIndex(words[1]))
 	switch {
 	case leaf == nil:
 		return l.errorf("the shaders have no uniform %s", words[1])
@@ -183,6 +179,23 @@ func (r *commandReader) uniform(l line, words []string) error {
 		set.Values = append(set.Values, value)
 	}
 	return r.add(set)
+}
+
+// withBlockIndex puts into "block.member" the indices that "ubo array index" gave as one number.
+func (r *commandReader) withBlockIndex(path string) string {
+	block, member, ok := strings.Cut(path, ".")
+	v := r.test.Uniform(block)
+	if !ok || v == nil {
+		return path
+	}
+	element := v.Type
+	for element.Kind == shader.KindArray {
+		element = element.Elem
+	}
+	for t, offset := v.Type, r.blockIndex*element.Size; t != element; t, offset = t.Elem, offset%t.Elem.Size {
+		block += fmt.Sprintf("[%d]", offset/t.Elem.Size)
+	}
+	return block + "." + member
 }
 
 // commandType returns the type that a uniform command gives for a uniform of type t.
