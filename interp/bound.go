@@ -110,6 +110,7 @@ func (m *machine) bound(in *instr, x, y, result scalar.Bits) cell {
 	switch {
 	case op.ReadsFloats() && (!isOrdinary(x) || !isOrdinary(y)), op.YieldsFloat() && !isOrdinary(result), underflows:
 		return markUnpromised | markSpecial
+	case m.onlySpecial:
 	case !promised || op.YieldsFloat() && !(b.magnitude+b.drift() < math.MaxFloat32):
 		return markUnpromised
 	}

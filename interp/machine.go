@@ -33,16 +33,17 @@ func (r record) sways() uint32 { return uint32(r) >> (firstSwayBit - 32) }
 // machine is the interpreter. A run allocates nothing unless it fails.
 type machine struct {
 	*program
-	regs     []cell
-	seen     []record // by block
-	bounds   []bound  // by register; empty unless the run is portable
-	history  []step   // of a traced program
-	cycle    cycleFinder
-	maxTrips int
+	regs        []cell
+	seen        []record // by block
+	bounds      []bound  // by register; empty unless the run is portable
+	history     []step   // of a traced program
+	cycle       cycleFinder
+	maxTrips    int
+	onlySpecial bool
 }
 
 func (m *machine) load(p *program, o Options) {
-	m.program, m.maxTrips = p, o.maxTrips()
+	m.program, m.maxTrips, m.onlySpecial = p, o.maxTrips(), o.OnlySpecial
 	m.regs = slices.Grow(m.regs[:0], len(p.image))[:len(p.image)]
 	for i, value := range p.image {
 		m.regs[i] = cell(value)

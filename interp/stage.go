@@ -31,6 +31,8 @@ type Options struct {
 	// a tolerance, and a run whose path or result is not promised stops. It needs
 	// the Interpreter.
 	Portable bool
+	// OnlySpecial lets a Portable run go on through all but NaN, infinities and denormals.
+	OnlySpecial bool
 
 	tracing bool
 }

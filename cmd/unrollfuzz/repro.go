@@ -142,7 +142,7 @@ func repro(c *cli.Context) error {
 		}
 		result.Affected, result.Inputs[spec] = append(result.Affected, spec), a.inputs
 		result.Findings = append(result.Findings, campaign.Group{
-			ID: f.ID, Kind: f.Kind, Count: 1, Seconds: time.Since(start).Seconds(), Path: store.Path(f.ID), Shape: f.Shape, New: isNew,
+			ID: f.ID, Kind: f.Kind, Count: 1, Seconds: f.Began.Sub(start).Seconds(), Path: store.Path(f.ID), Shape: f.Shape, New: isNew,
 		})
 		if !c.Bool("json") {
 			fmt.Printf("%s\n== %s: %s\n", report.Inputs(a.inputs), f.ID, report.Text(f.Finding, store.Path(f.ID)))

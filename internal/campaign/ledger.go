@@ -125,7 +125,7 @@ func (l *ledger) book(s stretch) error {
 		l.groups[i].Count++
 		return nil
 	}
-	group := Group{f.ID, f.Kind, 1, time.Since(l.start).Seconds(), l.store.Path(f.ID), f.Shape, isNew}
+	group := Group{f.ID, f.Kind, 1, f.Began.Sub(l.start).Seconds(), l.store.Path(f.ID), f.Shape, isNew}
 	l.byID[f.ID], l.groups = len(l.groups), append(l.groups, group)
 	if l.found != nil {
 		l.found(group)

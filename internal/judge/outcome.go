@@ -39,7 +39,7 @@ func AsPiglit(ctx context.Context, on target.Target, t *shader.Test, maxTrips in
 	if v.Kind == corpus.WrongResult && v.Transformed != nil {
 		// Such a test expects what drivers happen to do, which the reference need not.
 		for _, portable := range []bool{false, true} {
-			_, err := interp.Run(t, interp.Options{MaxTrips: maxTrips, Portable: portable})
+			_, err := interp.Run(t, interp.Options{MaxTrips: maxTrips, Portable: portable, OnlySpecial: true})
 			if stop, ok := errors.AsType[*interp.Stop](err); ok && (stop.Reason == interp.Undefined || stop.Reason == interp.Special) {
 				return Skip, "GLSL leaves its result open: " + stop.Pos.In("") + stop.Msg, nil
 			}

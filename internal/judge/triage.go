@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"strconv"
+	"time"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
@@ -22,6 +23,8 @@ type Triage struct {
 // Investigation is a confirmed failure that is not filed yet.
 type Investigation struct {
 	*corpus.Finding
+	// Began is when the failure was first seen.
+	Began time.Time
 	store *corpus.Store
 	draft string // the ID under which the original waits in the store, or ""
 }
@@ -38,7 +41,7 @@ type Suspect struct {
 // of its group. It returns nil if the failure does not happen again. If ctx ends
 // while it is minimising, it returns the best so far.
 func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, error) {
-	t, origin := s.Test, s.Origin
+	t, origin, began := s.Test, s.Origin, time.Now()
 	verdict, err := tr.Confirm(ctx, t)
 	if err != nil || !verdict.Failed() {
 		return nil, err
@@ -53,7 +56,7 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 		}
 		return f
 	}
-	inv := &Investigation{Finding: finding(verdict, tr.NoReduce, false), store: tr.Store}
+	inv := &Investigation{Finding: finding(verdict, tr.NoReduce, false), Began: began, store: tr.Store}
 	if tr.NoReduce {
 		return inv, nil
 	}
