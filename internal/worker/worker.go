@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"syscall"
 	"time"
 
@@ -175,11 +176,18 @@ func (p *Process[Request, Reply]) kill(cause Cause, how string) *Death {
 	return &Death{cause, how, p.stderr.String()}
 }
 
+// sentSignal matches how Go reports a fatal signal that came from kill, and not from a fault.
+var sentSignal = regexp.MustCompile(`(?m)^PC=\S+ m=\d+ sigcode=0\b`)
+
 // died reports on a child that has closed its end.
 func (p *Process[Request, Reply]) died() *Death {
 	_ = p.cmd.Wait()
 	p.Close()
-	return DeathOf(p.cmd.ProcessState, p.stderr.String())
+	death := DeathOf(p.cmd.ProcessState, p.stderr.String())
+	if sentSignal.MatchString(death.Stderr) {
+		death.Cause = Disturbed
+	}
+	return death
 }
 
 // DeathOf describes how a process ended.

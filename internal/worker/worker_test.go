@@ -90,6 +90,7 @@ func TestCausesAreToldApart(t *testing.T) {
 		{"hoard", Limits{time.Minute, time.Minute, 100 << 20}, 0, OutOfMemory},
 		{"crash", roomy, 0, Crashed},
 		{"sleep", roomy, syscall.SIGKILL, Disturbed},
+		{"sleep", roomy, syscall.SIGSEGV, Disturbed},
 		{"spin", Limits{time.Second, time.Second, 1 << 30}, syscall.SIGSTOP, Disturbed},
 	} {
 		p, pid := start(t)
