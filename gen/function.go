@@ -30,7 +30,7 @@ type function struct {
 // define adds a function whose statements come from body.
 func (g *generator) define(sig *shader.Signature, body func() shader.Block) {
 	caller := g.function
-	g.function = &function{Signature: sig}
+	g.function = &function{Signature: sig, decls: make(shader.Block, 0, 8)}
 	start := shader.IntLiteral(g.between(1, 9))
 	if len(sig.Params) > 0 {
 		start = sig.Params[0].Ref()

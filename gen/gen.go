@@ -57,7 +57,7 @@ type generator struct {
 }
 
 func newGenerator(src Source, policy *Policy) *generator {
-	g := &generator{Policy: *policy, src: src, shader: &shader.Shader{Stage: shader.Fragment, Version: 130}}
+	g := &generator{Policy: *policy, src: src, shader: &shader.Shader{Stage: shader.Fragment, Version: 130, Globals: make([]*shader.Decl, 0, 8)}}
 	g.traits = &LoopTraits{}
 	g.reshuffle(src)
 	return g

@@ -105,7 +105,9 @@ func (l *lowerer) store(p place, value []reg) []reg {
 		default:
 			l.move(p.at(i), src)
 		}
-		l.trace(event{kind: stored, name: p.root.Name, valueKind: p.root.Type.KindAt(int(p.at(i) - l.regOf[p.root.ID]))}, value[i])
+		if l.tracing {
+			l.trace(event{kind: stored, name: p.root.Name, valueKind: p.root.Type.KindAt(int(p.at(i) - l.regOf[p.root.ID]))}, value[i])
+		}
 	}
 	return value
 }

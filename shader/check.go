@@ -12,7 +12,7 @@ import (
 // valid GLSL, as an *Error. It leaves the version to LowestVersion.
 func Check(s *Shader) (err error) {
 	defer catch(&err)
-	c := checker{shader: s, state: make([]varState, s.NumVars)}
+	c := checker{shader: s, state: make([]varState, s.NumVars), scope: make([]int, 0, s.NumVars)}
 	for _, d := range s.Globals {
 		c.global(d)
 	}

@@ -31,14 +31,20 @@ func (fx *Effects) Writes(e *Expr, visit func(place *Expr)) {
 		if e.StoresTo(i) {
 			visit(arg)
 		}
-		fx.Writes(arg, visit)
+		if arg.Impure {
+			fx.Writes(arg, visit)
+		}
 	}
 }
 
 // StmtWrites calls visit for each place that s may store to or declares.
 func (fx *Effects) StmtWrites(s Stmt, visit func(place *Expr)) {
-	if d, ok := s.(*Decl); ok {
-		visit(d.Var.Ref())
+	switch s := s.(type) {
+	case *Expr:
+		fx.Writes(s, visit)
+		return
+	case *Decl:
+		visit(s.Var.Ref())
 	}
 	Parts(s, func(e *Expr) { fx.Writes(e, visit) }, func(b Block) {
 		for _, inner := range b {

@@ -49,7 +49,9 @@ func Parts(s Stmt, expr func(*Expr), block func(Block)) {
 func (b Block) Walk(visit func(Stmt)) {
 	for _, s := range b {
 		visit(s)
-		Parts(s, func(*Expr) {}, func(inner Block) { inner.Walk(visit) })
+		if _, isExpr := s.(*Expr); !isExpr { // Most are, and hold no statement.
+			Parts(s, func(*Expr) {}, func(inner Block) { inner.Walk(visit) })
+		}
 	}
 }
 

@@ -120,7 +120,7 @@ func (f *folder) ifStmt(out shader.Block, s *shader.If) shader.Block {
 		}
 		return f.block(out, s.Else)
 	}
-	var room [8]change
+	var room [16]change
 	mark := f.mark()
 	then := f.inner(s.Then)
 	afterThen := f.since(mark, room[:0])

@@ -51,7 +51,7 @@ func Compare(t *shader.Test, result target.Result, exact bool) Verdict {
 		if i == len(result.Pixels) {
 			break
 		}
-		if got := result.Pixels[i]; exact && got != probe.Want || !probe.Accepts(t.Surface.Format, got) {
+		if got := result.Pixels[i]; got != probe.Want && (exact || !probe.Accepts(t.Surface.Format, got)) {
 			v.Kind, v.Detail, v.Probe = corpus.WrongResult, "", i
 			break
 		}
