@@ -18,6 +18,7 @@ type folder struct {
 	effects   *shader.Effects
 	constants shader.Constants // const variables too large for a fact
 	decisions []Decision
+	returned  *shader.Var // the flag that stands for returns in this function's loops
 	growth    int
 	// copiesDiffer is set once two copies of one loop have had different outcomes.
 	copiesDiffer bool

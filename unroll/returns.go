@@ -29,6 +29,13 @@ func afterReturn(r Returned) shader.Block {
 	return slices.Concat(shader.Block{&shader.If{Cond: r.Flag, Then: shader.Block{r.Return}}}, r.Rest)
 }
 
+// HadReturn reports whether some break of the loop was a return in the source.
+func (l *Loop) HadReturn() bool {
+	found := false
+	l.f.effects.StmtWrites(l.Source, func(place *shader.Expr) { found = found || place.Root() == l.f.returned })
+	return found
+}
+
 func holdsReturn(s shader.Stmt) bool { return shader.Block{s}.CountJumps(shader.Return) > 0 }
 
 func (f *folder) withoutLoopReturns(fn *shader.Func) shader.Block {
@@ -41,6 +48,7 @@ func (f *folder) withoutLoopReturns(fn *shader.Func) shader.Block {
 		return fn.Body
 	}
 	flag := f.out.NewVar(fn.Name+"_returned", shader.Bool, shader.Local)
+	f.returned = flag
 	r := returnRemover{f: f, flag: flag.Ref()}
 	decls := shader.Block{&shader.Decl{Var: flag, Init: shader.BoolLiteral(false)}}
 	if fn.Result != shader.Void {

@@ -65,6 +65,8 @@ func (c *cost) addStatement(s shader.Stmt) {
 		if c.addVariable(s.Var); lacksValue(s) {
 			c.code += unsetCost
 		}
+	case *shader.Jump:
+		c.numbers += int(s.Kind) // A break is the plainest.
 	case *shader.If:
 		if len(s.Else) > 0 {
 			c.code += 2

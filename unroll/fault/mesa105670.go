@@ -41,7 +41,7 @@ var mesa105670 = Fault{
 func picksTwoExits(l *unroll.Loop, known *cleanups) bool {
 	deepest := 0
 	l.Source.Body.WalkJumps(func(_ *shader.Jump, depth int) { deepest = max(deepest, depth) })
-	if deepest < 2 || !isCountedByAddition(l) || holdsLoop(l.Source.Body) || l.Source.Body.CountJumps(shader.Continue) > 0 {
+	if deepest < 2 || !isCountedByAddition(l) || holdsLoop(l.Source.Body) || l.HadReturn() || l.Source.Body.CountJumps(shader.Continue) > 0 {
 		return false
 	}
 	cleanup := known.of(l.Shader())

@@ -33,6 +33,7 @@ func TestMesa105670FiresOnlyWhereTheNestingSurvives(t *testing.T) {
 		loop + "{ a++; if (p) { dead++; if (q) break; } }":                        false,
 		loop + "{ a++; if (p) { a += 0; if (q) break; } }":                        false,
 		loop + "{ if (p) { a++; if (1 < 2) break; } }":                            false, // folded
+		loop + "{ if (p) { a++; if (q) return; } }":                               false, // no jump of the loop
 		loop + "{ if (p) { a++; break; } }":                                       false, // a real terminator
 		loop + "{ if (i == n) break; if (p) { a++; if (q) break; } }":             false, // three jumps
 		"for (int i = 0; i < 0; i++) { if (p) { a++; if (q) break; } }":           false,
