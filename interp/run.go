@@ -29,21 +29,23 @@ func Run(t *shader.Test, o Options) (Result, error) {
 	return r.result, err
 }
 
-// Expect returns t with each probe expecting what the shaders compute there.
-// Each probe must cover pixels that are all alike.
+// Expect returns t with each probe cut down to its first pixel, and expecting
+// what the shaders compute there.
 func Expect(t *shader.Test, o Options) (*shader.Test, error) {
+	t = t.WithCommands(slices.Clone(t.Commands))
+	for i, command := range t.Commands {
+		if probe, ok := command.(*shader.Probe); ok {
+			t.Commands[i] = &shader.Probe{Area: image.Rectangle{Min: probe.Area.Min, Max: probe.Area.Min.Add(image.Pt(1, 1))}}
+		}
+	}
 	result, err := Run(t, o)
 	if err != nil {
 		return nil, err
 	}
-	commands, readings := slices.Clone(t.Commands), result.Readings
-	for i, command := range commands {
-		if probe, ok := command.(*shader.Probe); ok {
-			commands[i] = &shader.Probe{Area: probe.Area, Want: readings[0].Pixel, Tolerance: readings[0].Tolerance}
-			readings = readings[1:]
-		}
+	for i, probe := range t.Probes() {
+		probe.Want, probe.Tolerance = result.Readings[i].Pixel, result.Readings[i].Tolerance
 	}
-	return t.WithCommands(commands), nil
+	return t, nil
 }
 
 type runner struct {

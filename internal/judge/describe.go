@@ -121,8 +121,12 @@ func formatInvalid(t *shader.Test) (text string) {
 // Shortened returns the test without the draws after the one that failed.
 func (v *Verdict) Shortened() *shader.Test { return v.Test.WithCommands(upToProbe(*v)) }
 
-// upToProbe returns the commands through the probe that failed.
+// upToProbe returns the commands through the probe that failed. A driver that
+// crashes or hangs does not say how far it got, and then that is all of them.
 func upToProbe(v Verdict) []shader.Command {
+	if v.Probe >= len(v.Pixels) && v.Transformed == nil {
+		return v.Test.Commands
+	}
 	for i, probe := range v.Test.Probes() {
 		if i == v.Probe {
 			return v.Test.Commands[:slices.Index(v.Test.Commands, shader.Command(probe))+1]

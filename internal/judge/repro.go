@@ -1,11 +1,8 @@
 package judge
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"image"
 	"slices"
 
 	"github.com/unrollfuzz/unrollfuzz/gen"
@@ -41,7 +38,7 @@ func Trials(t *shader.Test, o interp.Options, pins []string) ([]Trial, error) {
 		}
 	}
 	if slices.ContainsFunc(t.Commands, shader.Runs) && len(pins) == 0 {
-		own, err := interp.Expect(withExactProbes(t), o)
+		own, err := interp.Expect(onExactSurface(t), o)
 		add(Trial{Test: own}, err)
 	}
 	for _, s := range Searchable(t) {
@@ -57,7 +54,7 @@ func Trials(t *shader.Test, o interp.Options, pins []string) ([]Trial, error) {
 		add(Trial{searched, coverage}, err)
 	}
 	if len(trials) == 0 {
-		return nil, fmt.Errorf("no input can be judged: %w", cmp.Or(firstErr, errors.New("the shader writes no output")))
+		return nil, fmt.Errorf("no input can be judged: %w", firstErr)
 	}
 	return trials, nil
 }
@@ -73,30 +70,22 @@ func Searchable(t *shader.Test) []*shader.Shader {
 	return variants
 }
 
-// withExactProbes moves a test that draws 8-bit colours to a float surface, and
-// has each probe read one pixel, as Expect needs.
-func withExactProbes(t *shader.Test) *shader.Test {
-	out := t.WithCommands(nil)
+// onExactSurface moves a test that draws 8-bit colours to a float surface, of one
+// pixel if all are alike.
+func onExactSurface(t *shader.Test) *shader.Test {
+	out := t.WithCommands(t.Commands)
 	if out.Comment = ""; t.Surface.Format != shader.Unorm8 {
-		return out.WithCommands(t.Commands)
+		return out
 	}
-	out.Surface.Format = shader.Float32
-	everywhereAlike := len(t.Stages) == 1 && t.Stages[0].Global("gl_FragCoord") == nil
-	if everywhereAlike {
-		out.Surface.Width, out.Surface.Height = 1, 1
+	if out.Surface.Format = shader.Float32; len(t.Stages) > 1 || t.Stages[0].Global("gl_FragCoord") != nil {
+		return out
 	}
+	out.Surface.Width, out.Surface.Height, out.Commands = 1, 1, nil
 	for _, c := range t.Commands {
-		switch c := c.(type) {
+		switch c.(type) {
 		case *shader.Draw:
-			if everywhereAlike {
-				out.Commands = append(out.Commands, shader.FullDraw, &shader.Probe{Area: out.Surface.Bounds()})
-			} else {
-				out.Commands = append(out.Commands, c)
-			}
+			out.Commands = append(out.Commands, shader.FullDraw, &shader.Probe{})
 		case *shader.Probe:
-			if !everywhereAlike {
-				out.Commands = append(out.Commands, &shader.Probe{Area: image.Rectangle{Min: c.Area.Min, Max: c.Area.Min.Add(image.Pt(1, 1))}})
-			}
 		default:
 			out.Commands = append(out.Commands, c)
 		}

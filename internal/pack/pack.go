@@ -103,7 +103,7 @@ func (p Pack) Test(o interp.Options) (*shader.Test, error) {
 		}
 		t.Commands = append(t.Commands, run)
 		for _, at := range probes {
-			t.Commands = append(t.Commands, &shader.Probe{Area: image.Rectangle{Min: at, Max: at.Add(image.Pt(1, 1))}})
+			t.Commands = append(t.Commands, &shader.Probe{Area: image.Rectangle{Min: at}})
 		}
 	}
 	return interp.Expect(t, o)
