@@ -110,6 +110,8 @@ func TestPortableRunsKeepToWhatGLSLPromises(t *testing.T) {
 		"if (1.0 / x > 0.0) discard;" + draw:                                     false,
 		"if (x + 1e-40 > 0.0) discard;" + draw:                                   false,
 		"gl_FragColor = vec4(floatBitsToInt(x * -3.0));":                         false,
+		"gl_FragColor = vec4(atan(x, -1.0));":                                    false,
+		"gl_FragColor = vec4(atan(x, 1.0), atan(x - 1.0, -1.0), 0, 0);":          true,
 		"gl_FragColor = vec4(floor((x + 6.0) / 3.0));":                           false,
 		"void main() { int a = 300; gl_FragColor = vec4(a * a); }":               false,
 		"#version 130\nvoid main() { int a = 300; gl_FragColor = vec4(a * a); }": true,

@@ -130,9 +130,12 @@ func atan(b builder, a operands) Word {
 		return b.unary(scalar.Atan, a.x)
 	}
 	y, x, zero := a.x, a.y, b.float(0)
-	halfTurn := b.Select(b.Apply(scalar.FLt, y, zero), b.float(-math.Pi), b.float(math.Pi))
-	// Adding zero turns an x of -0 into +0, on whose side the axis belongs.
-	return b.add(b.unary(scalar.Atan, b.div(y, b.add(x, zero))), b.Select(b.Apply(scalar.FLt, x, zero), halfTurn, zero))
+	left := b.Apply(scalar.FLt, x, zero)
+	// On the negative axis a driver may give π or -π. Reading the sign from y's bits keeps a
+	// portable run away from there. Adding zero turns -0 into +0, on whose side each axis belongs.
+	side := b.unary(scalar.FToBits, b.Select(left, b.add(y, zero), b.float(1)))
+	halfTurn := b.Select(b.Apply(scalar.SLt, side, b.Constant(scalar.FromInt(0))), b.float(-math.Pi), b.float(math.Pi))
+	return b.add(b.unary(scalar.Atan, b.div(y, b.add(x, zero))), b.Select(left, halfTurn, zero))
 }
 
 func cosh(b builder, a operands) Word {

@@ -23,6 +23,7 @@ var realShaders = []struct {
 	{shader.Fragment, "#version 300 es\nprecision mediump float; in lowp vec2 uv; out vec4 c; uniform sampler2D s; void main() { c = texture(s, uv); }",
 		"#version 300 es\nprecision highp float;"},
 	{shader.Vertex, "#version 100\nattribute vec4 p; varying vec2 v; void main() { v = p.xy; gl_Position = p; }", "attribute vec4 p;\nvarying vec2 v;"},
+	{shader.Fragment, "uniform int i; varying vec4 gl_TexCoord[5]; void main() { gl_FragColor = gl_TexCoord[i]; }", "varying vec4 gl_TexCoord[8];"},
 	{shader.Vertex, "invariant gl_Position; varying vec4 gl_TexCoord[2]; void main() { gl_Position = ftransform(); }", "gl_Position = legacy_mvp * gl_Vertex;"},
 	{shader.Fragment, "#version 420\nvoid main() { struct { int a[2]; vec2 b; } s[] = {{{1, 2}, {3, 4},}}; float t[]; t[2] = s[0].b.y; }",
 		"Unnamed s[1] = Unnamed[1](Unnamed(int[2](1, 2), vec2(3.0, 4.0)));\n\tfloat t[3];"},

@@ -135,7 +135,8 @@ func (p *printer) globals(decls []*Decl) {
 	printed := map[string]bool{}
 	for _, d := range decls {
 		switch block := d.Var.Block(); {
-		case d.Var.IsBuiltin(), printed[block]:
+		case d.Var.IsBuiltin() && d.Var.Name != "gl_TexCoord", printed[block]:
+			// Only gl_TexCoord comes without a size, which a variable index needs.
 		case block != "":
 			printed[block] = true
 			p.interfaceBlock(d.Var, decls)
