@@ -47,11 +47,19 @@ func (j Judge) describe(ctx context.Context, v Verdict, thorough bool) *corpus.F
 	return f
 }
 
-func (v *Verdict) expected() string {
+// failedProbe returns nil if the failure came after the last probe.
+func (v *Verdict) failedProbe() *shader.Probe {
 	for i, probe := range v.Test.Probes() {
 		if i == v.Probe {
-			return v.Test.Surface.Format.Text(probe.Want)
+			return probe
 		}
+	}
+	return nil
+}
+
+func (v *Verdict) expected() string {
+	if probe := v.failedProbe(); probe != nil {
+		return v.Test.Surface.Format.Text(probe.Want)
 	}
 	return "the end of the test"
 }
@@ -124,15 +132,11 @@ func (v *Verdict) Shortened() *shader.Test { return v.Test.WithCommands(upToProb
 // upToProbe returns the commands through the probe that failed. A driver that
 // crashes or hangs does not say how far it got, and then that is all of them.
 func upToProbe(v Verdict) []shader.Command {
-	if v.Probe >= len(v.Pixels) && v.Transformed == nil {
+	probe := v.failedProbe()
+	if probe == nil || v.Probe >= len(v.Pixels) && v.Transformed == nil {
 		return v.Test.Commands
 	}
-	for i, probe := range v.Test.Probes() {
-		if i == v.Probe {
-			return v.Test.Commands[:slices.Index(v.Test.Commands, shader.Command(probe))+1]
-		}
-	}
-	return v.Test.Commands
+	return v.Test.Commands[:slices.Index(v.Test.Commands, shader.Command(probe))+1]
 }
 
 // inputOf returns the lines that set the inputs of the draw that failed.
