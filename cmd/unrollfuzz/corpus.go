@@ -39,9 +39,7 @@ func listFindings(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, problem := range passedOver {
-		fmt.Fprintln(os.Stderr, "unrollfuzz: passed over:", problem)
-	}
+	warnPassedOver(passedOver)
 	list, rows := findingList{[]storedFinding{}}, []findingRow{}
 	for _, f := range findings {
 		list.Findings = append(list.Findings, storedFinding{f, store.Path(f.ID)})
@@ -54,6 +52,12 @@ func listFindings(c *cli.Context) error {
 		fmt.Printf("No findings in %s.\n", store.Dir)
 	}
 	return printTable(rows)
+}
+
+func warnPassedOver(passedOver []error) {
+	for _, problem := range passedOver {
+		fmt.Fprintln(os.Stderr, "unrollfuzz: passed over:", problem)
+	}
 }
 
 func showFinding(c *cli.Context) error {

@@ -35,7 +35,10 @@ func maxTripsFlag() cli.Flag {
 
 // countFlag is a flag for a positive whole number.
 func countFlag(name string, value int, usage string) *cli.IntFlag {
-	const most = 1 << 50
+	return countFlagUpTo(name, value, 1<<50, usage)
+}
+
+func countFlagUpTo(name string, value, most int, usage string) *cli.IntFlag {
 	return &cli.IntFlag{Name: name, Value: value, Usage: usage, Action: func(_ *cli.Context, n int) error {
 		if n < 1 || n > most {
 			return fmt.Errorf("--%s must be from 1 to %d, not %d", name, most, n)

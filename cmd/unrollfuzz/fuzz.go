@@ -156,9 +156,7 @@ func fuzzConfig(c *cli.Context) (campaign.Config, error) {
 
 func seedsIn(dir string) ([]*shader.Shader, error) {
 	files, passedOver, err := load.Dir(dir)
-	for _, problem := range passedOver {
-		fmt.Fprintln(os.Stderr, "unrollfuzz: passed over:", problem)
-	}
+	warnPassedOver(passedOver)
 	var seeds []*shader.Shader
 	for _, file := range files {
 		seeds = append(seeds, judge.Searchable(file.Test.Desktop())...)

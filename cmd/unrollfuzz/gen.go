@@ -29,12 +29,9 @@ func genCommand() *cli.Command {
 func policyFlags() []cli.Flag {
 	p := gen.DefaultPolicy()
 	limit := func(name string, value, most int, usage string) cli.Flag {
-		return &cli.IntFlag{Name: name, Value: value, Usage: usage, Category: "Size of a case:", Action: func(_ *cli.Context, n int) error {
-			if n < 1 || n > most {
-				return fmt.Errorf("--%s must be from 1 to %d, not %d", name, most, n)
-			}
-			return nil
-		}}
+		f := countFlagUpTo(name, value, most, usage)
+		f.Category = "Size of a case:"
+		return f
 	}
 	return []cli.Flag{
 		limit("max-loops", p.MaxLoops, 64, "at most `N` loops"),

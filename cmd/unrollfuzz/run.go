@@ -40,8 +40,8 @@ func runFiles(c *cli.Context) error {
 	defer t.Close()
 	status, ran := exitClean, false
 	for _, path := range c.Args().Slice() {
-		if c.Err() != nil {
-			return errors.New("interrupted")
+		if err := c.Err(); err != nil {
+			return err
 		}
 		outcome, why, err := runFile(c, t, path)
 		if err != nil {
