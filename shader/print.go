@@ -22,6 +22,9 @@ func (s *Shader) String() string {
 	for _, name := range s.Extensions {
 		fmt.Fprintf(p, "#extension %s : enable\n", name)
 	}
+	if s.UnrollHints {
+		p.write("#extension GL_EXT_control_flow_attributes : require\n")
+	}
 	if s.ES != 0 {
 		p.write("precision highp float;\nprecision highp int;\n")
 	}
@@ -57,6 +60,7 @@ type printer struct {
 	version Version
 	stage   Stage
 	depth   int
+	hints   bool
 
 	names  map[*Var]string
 	taken  map[string]bool
@@ -65,7 +69,7 @@ type printer struct {
 }
 
 func newPrinter(s *Shader) *printer {
-	p := &printer{version: s.Version, stage: s.Stage, names: map[*Var]string{}, taken: map[string]bool{}}
+	p := &printer{version: s.Version, stage: s.Stage, hints: s.UnrollHints, names: map[*Var]string{}, taken: map[string]bool{}}
 	if s.ES == 100 {
 		p.version = desktopOf[s.ES]
 	}
@@ -317,6 +321,9 @@ func (p *printer) ifStmt(s *If) {
 
 func (p *printer) loop(l *Loop) {
 	defer p.leave(len(p.scope))
+	if p.hints {
+		p.write("[[unroll]] ")
+	}
 	switch l.Form {
 	case DoWhile:
 		p.write("do")

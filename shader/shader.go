@@ -47,11 +47,13 @@ type Shader struct {
 	// desktop one that has the same features. Every precision counts as highp.
 	ES         Version
 	Extensions []string
-	LocalSize  [3]int // of a compute shader
-	Structs    []*Type
-	Globals    []*Decl
-	Funcs      []*Func // each before its callers
-	NumVars    int     // above every Var.ID
+	// UnrollHints makes the printer put [[unroll]] on every loop, as spirv-opt needs.
+	UnrollHints bool
+	LocalSize   [3]int // of a compute shader
+	Structs     []*Type
+	Globals     []*Decl
+	Funcs       []*Func // each before its callers
+	NumVars     int     // above every Var.ID
 }
 
 // Storage says where a variable lives and who sets it.
@@ -86,7 +88,7 @@ type Var struct {
 // Layout places a variable in the shader's interface.
 type Layout struct {
 	Block     string // the uniform or storage block that holds the variable, if any
-	Binding   int    // of a storage block
+	Binding   int    // of the block
 	Std430    bool   // and not std140
 	Location  int    // NoLocation if none is given
 	Component int
