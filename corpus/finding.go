@@ -5,7 +5,9 @@ package corpus
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
+	"time"
 )
 
 // Format is the version of the layout that this release writes.
@@ -32,33 +34,121 @@ type Finding struct {
 	ID     string `json:"id"`
 	Kind   Kind   `json:"kind"`
 	Count  int    `json:"count"` // of the failures in the group
-	// Shape is what the failures of the group have in common.
-	Shape     string `json:"shape"`
-	Minimised bool   `json:"minimised"`
+	// Known is where the bug is tracked. A known finding fails no run.
+	Known string `json:"known,omitempty"`
 
-	Target        string `json:"target"`
-	Driver        string `json:"driver,omitempty"`
-	Device        string `json:"device,omitempty"`
-	TargetVersion string `json:"target_version"`
-	ToolVersion   string `json:"tool_version"`
-	Origin        string `json:"origin"` // the seed and case, or the file
+	// Shape is what the failures of the group have in common, in words. Traits
+	// are the parts of it by which a repeat can be recognised.
+	Shape  string   `json:"shape"`
+	Traits []string `json:"traits,omitempty"`
+	// Passes is the shortest list that fails, and Blamed the one after which it does.
+	Passes []string `json:"passes,omitempty"`
+	Blamed string   `json:"blamed,omitempty"`
 
-	// The rest is about Reduced.
-	Input    []string `json:"input"`
-	Expected string   `json:"expected"`
-	Actual   string   `json:"actual"`
-	Parting  string   `json:"parting,omitempty"` // the first trip on which the two differ
-	Notes    []string `json:"notes,omitempty"`   // what the target said it did
-	Control  string   `json:"control,omitempty"` // what the control run showed
+	Minimised bool `json:"minimised"`
+	// Unfinished is set if minimising was cut short. The next run takes it up.
+	Unfinished bool `json:"unfinished,omitempty"`
+
+	Compiler
+	ToolVersion string    `json:"tool_version"`
+	Origin      string    `json:"origin"` // the seed and case, or the file
+	FirstSeen   time.Time `json:"first_seen"`
+	// Command reproduces it, when run in the finding's folder.
+	Command string `json:"command"`
+
+	// These are about Reduced.
+	Size     int       `json:"size"` // in bytes of GLSL
+	Input    []string  `json:"input"`
+	Expected string    `json:"expected"`
+	Actual   string    `json:"actual"`
+	Parting  string    `json:"parting,omitempty"` // the first trip on which the two differ
+	Notes    []string  `json:"notes,omitempty"`   // what the target said it did
+	Control  string    `json:"control,omitempty"` // what the control run showed
+	InputMap *InputMap `json:"input_map,omitempty"`
+
+	// Replays has the latest for each compiler.
+	Replays []Replay `json:"replays,omitempty"`
+	// Counts splits Count by run, so that merging a corpus twice counts nothing twice.
+	Counts map[string]int `json:"counts"`
 
 	Files `json:"-"`
 }
 
-// Files are the shader_tests of a finding.
+// Compiler says what was tested.
+type Compiler struct {
+	Target        string `json:"target"`           // as --target spells it
+	Driver        string `json:"driver,omitempty"` // the software driver, as --driver spells it
+	Device        string `json:"device,omitempty"` // the hardware
+	TargetVersion string `json:"target_version"`
+}
+
+// Is reports whether both are the same target, whatever its version.
+func (c Compiler) Is(other Compiler) bool {
+	other.TargetVersion = c.TargetVersion
+	return c == other
+}
+
+// Name returns the target, with its driver or device.
+func (c Compiler) Name() string {
+	if which := c.Driver + c.Device; which != "" {
+		return c.Target + " (" + which + ")"
+	}
+	return c.Target
+}
+
+// Replay is what came of running a stored reproducer again.
+type Replay struct {
+	Compiler
+	Fails bool      `json:"fails"`
+	When  time.Time `json:"when"`
+}
+
+// NoteReplay keeps r, unless there is a later replay on the same compiler.
+func (f *Finding) NoteReplay(r Replay) {
+	switch i := slices.IndexFunc(f.Replays, func(old Replay) bool { return old.Is(r.Compiler) }); {
+	case i < 0:
+		f.Replays = append(f.Replays, r)
+	case r.When.After(f.Replays[i].When):
+		f.Replays[i] = r
+	}
+}
+
+// InputMap shows which values of one or two inputs fail, with the others held.
+type InputMap struct {
+	Across Axis `json:"across"`
+	Down   Axis `json:"down,omitzero"`
+	// Rows has a Cell for each value across, and a row for each value down, or one row.
+	Rows []string `json:"rows"`
+}
+
+// Axis is a scalar input and the values that were tried.
+type Axis struct {
+	Name   string   `json:"name"`
+	Values []string `json:"values"`
+}
+
+// Cell is one character of an InputMap's row.
+type Cell = byte
+
+// The cells.
+const (
+	CellFails    Cell = 'X'
+	CellPasses   Cell = '.'
+	CellUnjudged Cell = '?' // the shader is undefined or too long there
+)
+
+// Files are the texts of a finding. The first two are always there.
 type Files struct {
-	Original    string
-	Reduced     string
-	Transformed string // what the target made of Reduced, if it shows that
+	Original, Reduced string // shader_tests
+	// Transformed is the shader_test that the target made of Reduced, if it shows that.
+	Transformed string
+	// Module is Reduced as SPIR-V assembly, and Optimised is what Passes made of that.
+	Module, Optimised string
+	// Config is an -Oconfig file with as many of the run's passes as avoid the failure.
+	Config string
+	// Variants are reproducers of the group whose loops differ from those of
+	// Reduced, by a name for the difference. One of them may be another bug.
+	Variants map[string]string
 }
 
 // NewID returns the identifier for a finding that is told apart by parts.

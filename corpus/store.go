@@ -1,14 +1,18 @@
 package corpus
 
 import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/google/renameio/v2"
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -17,187 +21,199 @@ import (
 // DefaultDir is where findings go unless the user says otherwise.
 const DefaultDir = "unrollfuzz-corpus"
 
+// The files of a finding.
 const (
-	recordName  = "finding.json"
-	reducedName = "reduced.shader_test"
-	// Names that start with a dot are not findings.
-	lockName      = ".lock"
-	scratchPrefix = ".scratch-"
+	RecordName      = "finding.json"
+	OriginalName    = "original.shader_test"
+	ReducedName     = "reduced.shader_test"
+	ModuleName      = "reduced.spvasm"
+	ConfigName      = "avoid.config"
+	variantPrefix   = "variant-"
+	variantSuffix   = ".shader_test"
+	transformedName = "transformed.shader_test"
+	optimisedName   = "optimised.spvasm"
 )
 
+// Names that start with a dot are not findings.
+const (
+	lockName    = ".lock"
+	scratchName = ".scratch"
+	runsName    = ".runs.json"
+)
+
+// mostVariants bounds the disk that a common bug takes.
+const mostVariants = 8
+
 func (f *Files) byName() map[string]*string {
-	return map[string]*string{"original.shader_test": &f.Original, reducedName: &f.Reduced, "transformed.shader_test": &f.Transformed}
+	return map[string]*string{
+		OriginalName: &f.Original, ReducedName: &f.Reduced, transformedName: &f.Transformed,
+		ModuleName: &f.Module, optimisedName: &f.Optimised, ConfigName: &f.Config,
+	}
 }
 
-// Store is a folder with one folder for each finding. A finding appears and
-// disappears by a rename, so it is whole or absent whenever the program dies.
-// Several processes may share a store.
+// Store is a folder with one folder for each finding. Every change is a rename,
+// so a finding is whole or absent whenever the program dies. Several processes
+// may share a store.
 type Store struct {
 	Dir string
 }
 
+// thisRun is the name under which this process counts failures.
+var thisRun = rand.Text()[:10]
+
+// Now returns the time as the corpus keeps it.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+
 // Path returns where the reproducer of a finding is.
-func (s Store) Path(id string) string { return filepath.Join(s.Dir, id, reducedName) }
+func (s Store) Path(id string) string { return filepath.Join(s.Dir, id, ReducedName) }
 
 // Create makes the folder if need be, and checks that findings can be written to it.
-func (s Store) Create() error { return s.locked(func() error { return nil }) }
+func (s Store) Create() error {
+	return s.change(func(c changer) error { return c.write(filepath.Join(c.scratch, "probe"), []byte{0}) })
+}
 
-func (s Store) locked(change func() error) error {
+// changer holds the store's lock, and an empty folder within it.
+type changer struct {
+	Store
+	scratch string
+}
+
+func (s Store) change(do func(changer) error) error {
 	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
 		return fmt.Errorf("cannot make the corpus: %w", err)
 	}
 	unlock, err := lockedfile.MutexAt(filepath.Join(s.Dir, lockName)).Lock()
 	if err == nil {
 		defer unlock()
-		err = change()
+		c := changer{s, filepath.Join(s.Dir, scratchName)}
+		// What is there now was left by a process that died.
+		if err = cmp.Or(os.RemoveAll(c.scratch), os.Mkdir(c.scratch, 0o777)); err == nil {
+			err = cmp.Or(do(c), os.RemoveAll(c.scratch))
+		}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write to the corpus: %w", err)
+		return fmt.Errorf("cannot write to the corpus %s: %w", s.Dir, err)
 	}
 	return nil
 }
 
-// Add stores f. If the store has a finding with its ID, that one stays and its
-// count goes up. Add reports whether f is new.
+func (c changer) write(path string, data []byte) error {
+	return renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(c.scratch))
+}
+
+func writeJSON[T any](c changer, path string, value T) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	return c.write(path, text.Bytes())
+}
+
+func (c changer) writeRecord(dir string, f Finding) error {
+	f.Format, f.Count = Format, 0
+	for _, n := range f.Counts {
+		f.Count += n
+	}
+	return writeJSON(c, filepath.Join(dir, RecordName), f)
+}
+
+// Add stores f. If the store has a finding with its ID, that one stays, and
+// takes in f's count and variants. Add reports whether f is new.
 func (s Store) Add(f *Finding) (isNew bool, err error) {
-	err = s.locked(func() error {
-		old, err := s.record(f.ID)
-		if err == nil {
-			old.Count += f.Count
-			return writeRecord(filepath.Join(s.Dir, f.ID), old)
+	added := *f
+	added.Counts, added.FirstSeen = map[string]int{thisRun: f.Count}, Now()
+	return s.put(&added, func(old *Finding) { old.Counts[thisRun] += f.Count })
+}
+
+// Merge stores a finding from another corpus, and reports whether it is new here.
+func (s Store) Merge(f *Finding) (isNew bool, err error) {
+	return s.put(f, func(old *Finding) {
+		for run, n := range f.Counts {
+			old.Counts[run] = max(old.Counts[run], n)
 		}
-		if _, statErr := os.Stat(filepath.Join(s.Dir, f.ID)); statErr == nil {
+		for _, r := range f.Replays {
+			old.NoteReplay(r)
+		}
+		if old.Known = cmp.Or(old.Known, f.Known); f.FirstSeen.Before(old.FirstSeen) {
+			old.FirstSeen = f.FirstSeen
+		}
+	})
+}
+
+func (s Store) put(f *Finding, join func(old *Finding)) (isNew bool, err error) {
+	dir := filepath.Join(s.Dir, f.ID)
+	err = s.change(func(c changer) error {
+		if isNew = !s.Has(f.ID); isNew {
+			return c.publish(f)
+		}
+		old, err := s.Record(f.ID)
+		if err != nil {
 			return err // Leave what we cannot read for its owner to look at.
 		}
-		isNew = true
-		return s.withScratch(func(scratch string) error { return s.publish(scratch, f) })
+		if err := c.addVariants(dir, f.Variants); err != nil {
+			return err
+		}
+		join(old)
+		return c.writeRecord(dir, *old)
 	})
 	return isNew, err
 }
 
-// withScratch lends a path in the store. The lock is held, so anything there was
-// left by a process that died.
-func (s Store) withScratch(use func(path string) error) error {
-	scratch := filepath.Join(s.Dir, scratchPrefix+"finding")
-	if err := os.RemoveAll(scratch); err != nil {
-		return err
-	}
-	return errors.Join(use(scratch), os.RemoveAll(scratch))
-}
-
-func (s Store) publish(scratch string, f *Finding) error {
-	if err := os.Mkdir(scratch, 0o777); err != nil {
+func (c changer) publish(f *Finding) error {
+	dir := filepath.Join(c.scratch, f.ID)
+	if err := os.Mkdir(dir, 0o777); err != nil {
 		return err
 	}
 	for name, text := range f.byName() {
 		if *text != "" {
-			if err := renameio.WriteFile(filepath.Join(scratch, name), []byte(*text), 0o666); err != nil {
+			if err := c.write(filepath.Join(dir, name), []byte(*text)); err != nil {
 				return err
 			}
 		}
 	}
-	if err := writeRecord(scratch, f); err != nil {
+	if err := cmp.Or(c.addVariants(dir, f.Variants), c.writeRecord(dir, *f)); err != nil {
 		return err
 	}
-	return os.Rename(scratch, filepath.Join(s.Dir, f.ID))
+	return os.Rename(dir, filepath.Join(c.Dir, f.ID))
 }
 
-func writeRecord(dir string, f *Finding) error {
-	record := *f
-	record.Format = Format
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(record); err != nil {
-		return err
+func (c changer) addVariants(dir string, variants map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(variants)) {
+		if have := variantsIn(dir); len(have) < mostVariants && !slices.Contains(have, name) {
+			if err := c.write(filepath.Join(dir, variantPrefix+name+variantSuffix), []byte(variants[name])); err != nil {
+				return err
+			}
+		}
 	}
-	return renameio.WriteFile(filepath.Join(dir, recordName), []byte(text.String()), 0o666)
+	return nil
+}
+
+// Update edits the record of a finding.
+func (s Store) Update(id string, edit func(*Finding)) error {
+	return s.change(func(c changer) error {
+		f, err := s.Record(id)
+		if err != nil {
+			return err
+		}
+		edit(f)
+		return c.writeRecord(filepath.Join(s.Dir, id), *f)
+	})
+}
+
+// AddRepeats counts n more failures in a group.
+func (s Store) AddRepeats(id string, n int) error {
+	return s.Update(id, func(f *Finding) { f.Counts[thisRun] += n })
 }
 
 // Remove deletes a finding, if it is there.
 func (s Store) Remove(id string) error {
-	return s.locked(func() error {
-		return s.withScratch(func(scratch string) error {
-			if err := os.Rename(filepath.Join(s.Dir, id), scratch); !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-			return nil
-		})
+	return s.change(func(c changer) error {
+		if err := os.Rename(filepath.Join(s.Dir, id), filepath.Join(c.scratch, id)); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
 	})
-}
-
-// record reads a finding without its files.
-func (s Store) record(id string) (*Finding, error) {
-	path := filepath.Join(s.Dir, id, recordName)
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var f Finding
-	switch err := json.Unmarshal(data, &f); {
-	case f.Format > Format:
-		return nil, fmt.Errorf("%s has format %d, and this release reads up to %d", path, f.Format, Format)
-	case err != nil:
-		return nil, fmt.Errorf("%s is damaged: %w", path, err)
-	case f.Format < 1 || f.Kind == "":
-		return nil, fmt.Errorf("%s is damaged: it has no format or no kind", path)
-	}
-	f.ID = id
-	return &f, nil
-}
-
-func (s Store) ids() ([]string, error) {
-	entries, err := os.ReadDir(s.Dir)
-	var ids []string
-	for _, entry := range entries {
-		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			ids = append(ids, entry.Name())
-		}
-	}
-	return ids, err
-}
-
-// List returns the findings by ID, without their files, and an error for each
-// one that it had to pass over.
-func (s Store) List() (findings []*Finding, passedOver []error, err error) {
-	ids, err := s.ids()
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read the corpus: %w", err)
-	}
-	for _, id := range ids {
-		if f, err := s.record(id); err != nil {
-			passedOver = append(passedOver, err)
-		} else {
-			findings = append(findings, f)
-		}
-	}
-	return findings, passedOver, nil
-}
-
-// ErrNotFound is the error of Get when no ID starts as asked.
-var ErrNotFound = errors.New("no such finding")
-
-// Get returns the one finding whose ID starts with prefix.
-func (s Store) Get(prefix string) (*Finding, error) {
-	ids, _ := s.ids()
-	ids = slices.DeleteFunc(ids, func(id string) bool { return prefix == "" || !strings.HasPrefix(id, prefix) })
-	switch {
-	case len(ids) == 0:
-		return nil, fmt.Errorf("%w in %s: %s", ErrNotFound, s.Dir, prefix)
-	case len(ids) > 1:
-		return nil, fmt.Errorf("%s starts several findings: %s", prefix, strings.Join(ids, ", "))
-	}
-	f, err := s.record(ids[0])
-	if err != nil {
-		return nil, err
-	}
-	for name, text := range f.byName() {
-		data, err := os.ReadFile(filepath.Join(s.Dir, f.ID, name))
-		if err != nil && text != &f.Transformed {
-			return nil, fmt.Errorf("the finding is damaged: %w", err)
-		}
-		*text = string(data)
-	}
-	return f, nil
 }

@@ -69,7 +69,8 @@ func TestDamagedAndNewerFindingsAreNamedAndLeftAlone(t *testing.T) {
 			}
 		}
 	}
-	findings, passedOver, err := s.List()
+	contents, err := s.List()
+	findings, passedOver := contents.Findings, contents.PassedOver
 	if err != nil || len(findings) != 1 || len(passedOver) != 2 ||
 		!strings.Contains(passedOver[0].Error(), "damaged") || !strings.Contains(passedOver[1].Error(), "format 99") {
 		t.Errorf("got %v, %v, %v", findings, passedOver, err)

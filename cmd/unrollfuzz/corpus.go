@@ -35,13 +35,13 @@ type findingList struct {
 
 func listFindings(c *cli.Context) error {
 	store := storeOf(c)
-	findings, passedOver, err := store.List()
+	contents, err := store.List()
 	if err != nil {
 		return err
 	}
-	warnPassedOver(passedOver)
+	warnPassedOver(contents.PassedOver)
 	list, rows := findingList{[]storedFinding{}}, []findingRow{}
-	for _, f := range findings {
+	for _, f := range contents.Findings {
 		list.Findings = append(list.Findings, storedFinding{f, store.Path(f.ID)})
 		rows = append(rows, findingRow{f.ID, f.Kind, f.Count, f.Target, f.Shape})
 	}

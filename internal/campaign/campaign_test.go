@@ -38,8 +38,8 @@ func run(ctx context.Context, t *testing.T, c campaign.Config) (campaign.Summary
 		}
 		stored[group.ID], summary.Findings[i].Seconds, summary.Findings[i].Path = string(text), 0, ""
 	}
-	if all, _, _ := c.Store.List(); len(all) != len(stored) {
-		t.Errorf("the corpus holds %d findings, and the summary %d", len(all), len(stored))
+	if all, _ := c.Store.List(); len(all.Findings) != len(stored) {
+		t.Errorf("the corpus holds %d findings, and the summary %d", len(all.Findings), len(stored))
 	}
 	return summary, stored
 }

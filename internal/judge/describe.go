@@ -32,7 +32,7 @@ func (j Judge) describe(ctx context.Context, v Verdict, thorough bool) *corpus.F
 	info := j.Target.Info()
 	f := &corpus.Finding{
 		Kind: v.Kind, Count: 1, Shape: shape, Control: control,
-		Target: info.Name, Driver: info.Driver, Device: info.Device, TargetVersion: info.Version, ToolVersion: version.String(),
+		Compiler: info.Compiler(), ToolVersion: version.String(),
 		Input: inputOf(v), Expected: v.expected(), Actual: v.actual(),
 	}
 	for _, d := range v.Loops {

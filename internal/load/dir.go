@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+
+	"github.com/unrollfuzz/unrollfuzz/corpus"
 )
 
 // Dir reads every file under dir that is not hidden, and returns an error for
@@ -18,7 +20,7 @@ func Dir(dir string) (files []File, passedOver []error, err error) {
 		if hidden && entry.IsDir() {
 			return filepath.SkipDir
 		}
-		if hidden || entry.IsDir() || name == "finding.json" || name == "transformed.shader_test" {
+		if hidden || entry.IsDir() || !corpus.IsSource(name) {
 			return nil
 		}
 		if file, err := Path(path, Options{}); err != nil {

@@ -53,6 +53,11 @@ type Info struct {
 	guardTrips int
 }
 
+// Compiler returns what a corpus records of the target.
+func (i Info) Compiler() corpus.Compiler {
+	return corpus.Compiler{Target: i.Name, Driver: i.Driver, Device: i.Device, TargetVersion: i.Version}
+}
+
 // AsRun returns the test that the target really runs when it is given t.
 func (i Info) AsRun(t *shader.Test) *shader.Test {
 	if i.Guarded {
