@@ -3,6 +3,7 @@ module github.com/unrollfuzz/unrollfuzz
 go 1.26.0
 
 require (
+	al.essio.dev/pkg/shellescape v1.6.1
 	github.com/AdaLogics/go-fuzz-headers v0.0.0-20240806141605-e8a1dd7889d6
 	github.com/ebitengine/purego v0.11.3
 	github.com/google/renameio/v2 v2.0.2

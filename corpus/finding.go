@@ -41,10 +41,14 @@ type Finding struct {
 	// are the parts of it by which a repeat can be recognised.
 	Shape  string   `json:"shape"`
 	Traits []string `json:"traits,omitempty"`
+	// Variant names the traits of Reduced, as the keys of Variants do theirs.
+	Variant string `json:"variant"`
 	// Passes is the shortest list that fails, and Blamed the one after which it does.
 	Passes []string `json:"passes,omitempty"`
 	Blamed string   `json:"blamed,omitempty"`
 
+	// Grouped is set if later failures of this shape count towards the finding.
+	Grouped   bool `json:"grouped"`
 	Minimised bool `json:"minimised"`
 	// Unfinished is set if minimising was cut short. The next run takes it up.
 	Unfinished bool `json:"unfinished,omitempty"`
@@ -53,7 +57,7 @@ type Finding struct {
 	ToolVersion string    `json:"tool_version"`
 	Origin      string    `json:"origin"` // the seed and case, or the file
 	FirstSeen   time.Time `json:"first_seen"`
-	// Command reproduces it, when run in the finding's folder.
+	// Command reproduces it.
 	Command string `json:"command"`
 
 	// These are about Reduced.

@@ -11,6 +11,7 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/gen"
 	"github.com/unrollfuzz/unrollfuzz/internal/campaign"
+	"github.com/unrollfuzz/unrollfuzz/internal/cause"
 	"github.com/unrollfuzz/unrollfuzz/internal/report"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 )
@@ -30,7 +31,7 @@ func FuzzUnroll(f *testing.F) {
 	defer on.Close()
 	defer debug.SetGCPercent(debug.SetGCPercent(campaign.GCPercent))
 	store := corpus.Store{Dir: cmp.Or(os.Getenv("UNROLLFUZZ_CORPUS"), corpus.DefaultDir)}
-	worker := campaign.NewWorker(on, &store, gen.DefaultPolicy())
+	worker := campaign.NewWorker(on, &store, &cause.Memory{}, gen.DefaultPolicy())
 
 	f.Add([]byte{})
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -41,7 +42,7 @@ func FuzzUnroll(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if found == nil {
+		if found == nil || found.Finding == nil {
 			return
 		}
 		if _, err := found.File(); err != nil {

@@ -18,6 +18,7 @@ func corpusCommand() *cli.Command {
 		Action: needsCommand,
 		Subcommands: []*cli.Command{
 			{Name: "list", Usage: "list the findings", Before: argumentCount(0), Action: listFindings, Flags: []cli.Flag{corpusFlag(), jsonFlag()}},
+			replayCommand(),
 			{Name: "show", Usage: "show one finding", ArgsUsage: "ID", Before: argumentCount(1), Action: showFinding, Flags: []cli.Flag{corpusFlag(), jsonFlag()}},
 		},
 	}

@@ -1,15 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -89,8 +92,8 @@ func fuzz(c *cli.Context) error {
 	stopDisplay()
 
 	result := runResult{Target: c.String("target"), Seed: config.Seed, Summary: summary}
-	if config.Stats != nil {
-		result.Stats = report.SpreadOf(config.Stats)
+	if c.Bool("stats") {
+		result.Stats = report.SpreadOf(run.Spread())
 	}
 	if c.Bool("json") {
 		err = errors.Join(err, printJSON(result))
@@ -101,7 +104,7 @@ func fuzz(c *cli.Context) error {
 		err = errors.Join(err, printSummary(config.Store, summary))
 	}
 	switch {
-	case err == nil && len(summary.Findings) > 0:
+	case err == nil && summary.Unknown() > 0:
 		return exitStatus(exitFinding)
 	case err == nil && summary.Loops == 0 && summary.Cases > 1 && c.Err() == nil:
 		return &target.Unsupported{Why: info.Name + " could run none of the cases"}
@@ -141,9 +144,6 @@ func fuzzConfig(c *cli.Context) (campaign.Config, error) {
 	case config.Time == 0 && config.Cases == 0:
 		config.Time = defaultFuzzTime
 	}
-	if c.Bool("stats") {
-		config.Stats = &gen.Stats{}
-	}
 	var err error
 	if c.IsSet("shard") {
 		config.Shard, err = parseShard(c.String("shard"))
@@ -168,34 +168,44 @@ func seedsIn(dir string) ([]*shader.Shader, error) {
 }
 
 // parseShard takes N/N for 0/N, so that shards may be counted from 0 or from 1.
-func parseShard(text string) (campaign.Shard, error) {
+func parseShard(text string) (corpus.Shard, error) {
 	before, after, _ := strings.Cut(text, "/")
 	index, indexErr := strconv.ParseUint(before, 10, 20)
 	count, countErr := strconv.ParseUint(after, 10, 20)
 	if indexErr != nil || countErr != nil || count == 0 || index > count {
-		return campaign.Shard{}, fmt.Errorf("--shard must be I/N with I from 0 to N, not %q", text)
+		return corpus.Shard{}, fmt.Errorf("--shard must be I/N with I from 0 to N, not %q", text)
 	}
-	return campaign.Shard{Index: int(index % count), Count: int(count)}, nil
+	return corpus.Shard{Index: int(index % count), Count: int(count)}, nil
 }
 
+// printSummary puts the new findings first and the known ones last, each smallest first.
 func printSummary(store corpus.Store, s campaign.Summary) error {
-	for _, group := range s.Findings[:min(len(s.Findings), shownInFull)] {
-		f, err := store.Get(group.ID)
+	groups := slices.SortedStableFunc(slices.Values(s.Findings), func(a, b campaign.Group) int {
+		return cmp.Or(cmp.Compare(a.Status(), b.Status()), cmp.Compare(a.Size, b.Size))
+	})
+	for _, group := range groups[:min(s.Unknown(), shownInFull)] {
+		f, err := store.Whole(group.ID)
 		if err != nil {
 			return err
 		}
 		fmt.Printf("== %s: %s\n", f.ID, report.Text(f, group.Path))
 	}
+	for _, why := range slices.Sorted(maps.Keys(s.Unsupported)) {
+		fmt.Printf("Not judged, %s: %s\n", countOf(s.Unsupported[why], "case"), why)
+	}
 	fmt.Printf("%d cases with %d loops in %.1f s", s.Cases, s.Loops, s.Seconds)
 	if s.Unrolled > 0 {
 		fmt.Printf(", %d%% of them unrolled", 100*s.Unrolled/s.Loops)
 	}
-	fmt.Printf(": %s.\n", countOf(len(s.Findings), "finding"))
-	rows := make([]findingRow, len(s.Findings))
-	for i, group := range s.Findings {
-		rows[i] = findingRow{group.ID, group.Kind, group.Count, "", group.Shape}
+	if s.FailureSeconds > 0 {
+		fmt.Printf(", with %.0f%% of the time on new cases", 100*s.CaseSeconds/(s.CaseSeconds+s.FailureSeconds))
 	}
-	return printTable(rows)
+	fmt.Printf(": %s.\n", countOf(len(groups), "finding"))
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
+	for _, g := range groups {
+		fmt.Fprintf(table, "%s\v%s\v%dx\v%s\v%s\v%s\n", g.ID, g.Kind, g.Count, g.Status(), g.Blamed, g.Shape)
+	}
+	return table.Flush()
 }
 
 func countOf(n int, noun string) string {

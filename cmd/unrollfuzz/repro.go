@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -13,7 +12,6 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/internal/judge"
 	"github.com/unrollfuzz/unrollfuzz/internal/load"
 	"github.com/unrollfuzz/unrollfuzz/internal/report"
-	"github.com/unrollfuzz/unrollfuzz/internal/target"
 )
 
 const recordedTarget = "builtin, or for an ID the target that it was found on"
@@ -48,22 +46,6 @@ func reduceCommand() *cli.Command {
 
 func original(f corpus.Files) string { return f.Original }
 
-// defaultTarget also applies a finding's driver. It does not take a command from
-// a corpus, which may have come from someone else.
-func defaultTarget(c *cli.Context, found *corpus.Finding) (string, error) {
-	switch {
-	case found == nil:
-		return target.Default, nil
-	case found.Target != "gl" && !strings.HasPrefix(found.Target, "builtin"):
-		return "", fmt.Errorf("%s was found on %q; as that names a program, give it with --target", found.ID, found.Target)
-	case c.IsSet("driver") || c.IsSet("device"):
-		return found.Target, nil
-	case found.Device != "":
-		return "", fmt.Errorf("%s was found on %s; give --device, or --driver to try it in software", found.ID, found.Device)
-	}
-	return found.Target, c.Set("driver", found.Driver)
-}
-
 // attempt is what came of a file on one target.
 type attempt struct {
 	trials        []judge.Trial
@@ -72,17 +54,18 @@ type attempt struct {
 	investigation *judge.Investigation // nil if nothing failed
 }
 
-func attemptOn(c *cli.Context, spec string, file load.File, store *corpus.Store) (a attempt, err error) {
-	t, err := openTarget(c, spec)
+// attemptOn tries each list of passes of the target, up to the first that fails.
+func attemptOn(c *cli.Context, on targetFlags, file load.File, found *corpus.Finding, store *corpus.Store) (a attempt, err error) {
+	t, err := on.open(c)
 	if err != nil {
 		return a, err
 	}
 	defer t.Close()
 	triage := judge.Triage{Judge: judge.Judge{Target: t, MaxTrips: c.Int("max-trips")}, Store: store}
-	if a.trials, err = judge.Trials(file.Test, triage.Reference(), c.StringSlice("set")); err != nil {
+	if a.trials, err = triage.TrialsFor(file.Test, c.StringSlice("set")); err != nil {
 		return a, err
 	}
-	if a.verdict, err = triage.FirstFailure(c.Context, a.trials); err != nil || !a.verdict.Failed() {
+	if triage.Judge, a.verdict, err = judge.FirstFailure(c.Context, triage.For(passesOf(c, found)), a.trials); err != nil || !a.verdict.Failed() {
 		return a, err
 	}
 	if store != nil {
@@ -90,8 +73,18 @@ func attemptOn(c *cli.Context, spec string, file load.File, store *corpus.Store)
 			return a, err
 		}
 	}
-	a.investigation, err = triage.Investigate(c.Context, judge.Suspect{Test: a.verdict.Shortened(), Origin: file.Name})
+	suspect := judge.Suspect{Verdict: a.verdict, Origin: file.Name}
+	suspect.Verdict.Test = a.verdict.Shortened()
+	a.investigation, err = triage.Investigate(c.Context, suspect)
 	return a, err
+}
+
+// passesOf returns the passes that a finding failed with, unless the user names others.
+func passesOf(c *cli.Context, found *corpus.Finding) []string {
+	if found == nil || c.IsSet("passes") {
+		return nil
+	}
+	return found.Passes
 }
 
 // reproResult is what repro --json prints.
@@ -110,15 +103,18 @@ func repro(c *cli.Context) error {
 	}
 	specs := c.StringSlice("target")
 	if len(specs) == 0 {
-		spec, err := defaultTarget(c, found)
-		if err != nil {
+		specs = []string{""}
+	}
+	targets := make([]targetFlags, len(specs))
+	for i := range specs {
+		if targets[i], err = targetFor(c, specs[i], found); err != nil {
 			return err
 		}
-		specs = []string{spec}
+		specs[i] = targets[i].spec
 	}
 	result := reproResult{runResult{Target: specs[0], Summary: campaign.Summary{Findings: []campaign.Group{}}}, []string{}, map[string][]judge.InputVerdict{}}
-	for _, spec := range specs {
-		a, err := attemptOn(c, spec, file, &store)
+	for i, spec := range specs {
+		a, err := attemptOn(c, targets[i], file, found, &store)
 		if err != nil {
 			return err
 		}
@@ -133,19 +129,18 @@ func repro(c *cli.Context) error {
 			continue
 		}
 		f := a.investigation
-		if f.Minimised { // A user's reproducer must not be taken for another of the same shape.
-			f.ID = corpus.NewID(f.Target, f.Driver, f.Reduced)
-		}
 		isNew, err := f.File()
 		if err != nil {
 			return err
 		}
+		stored, err := store.Whole(f.ID)
+		if err != nil {
+			return err
+		}
 		result.Affected, result.Inputs[spec] = append(result.Affected, spec), a.inputs
-		result.Findings = append(result.Findings, campaign.Group{
-			ID: f.ID, Kind: f.Kind, Count: 1, Seconds: f.Began.Sub(start).Seconds(), Path: store.Path(f.ID), Shape: f.Shape, New: isNew,
-		})
+		result.Findings = append(result.Findings, campaign.GroupOf(stored, store, f.Began.Sub(start), isNew))
 		if !c.Bool("json") {
-			fmt.Printf("%s\n== %s: %s\n", report.Inputs(a.inputs), f.ID, report.Text(f.Finding, store.Path(f.ID)))
+			fmt.Printf("%s\n== %s: %s\n", report.Inputs(a.inputs), f.ID, report.Text(stored, store.Path(f.ID)))
 		}
 	}
 	if result.Seconds = time.Since(start).Seconds(); c.Bool("json") {
@@ -164,18 +159,16 @@ func reduce(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	spec := c.String("target")
-	if spec == "" {
-		if spec, err = defaultTarget(c, found); err != nil {
-			return err
-		}
+	on, err := targetFor(c, c.String("target"), found)
+	if err != nil {
+		return err
 	}
-	a, err := attemptOn(c, spec, file, nil)
+	a, err := attemptOn(c, on, file, found, nil)
 	switch {
 	case err != nil:
 		return err
 	case a.investigation == nil:
-		fmt.Fprintf(os.Stderr, "%s does not fail on %s, so nothing was written.\n", file.Name, spec)
+		fmt.Fprintf(os.Stderr, "%s does not fail on %s, so nothing was written.\n", file.Name, on.spec)
 		return nil
 	case !a.investigation.Minimised:
 		fmt.Fprintln(os.Stderr, "Minimising did not finish, so the test is larger than it need be.")
@@ -183,6 +176,6 @@ func reduce(c *cli.Context) error {
 	if err := writeOutput(c, a.investigation.Reduced); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "%s on %s: %s\n", a.investigation.Kind, spec, a.investigation.Shape)
+	fmt.Fprintf(os.Stderr, "%s on %s: %s\n", a.investigation.Kind, on.spec, a.investigation.Shape)
 	return exitStatus(exitFinding)
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 )
 
@@ -42,14 +45,47 @@ func withDriverFlags(flags ...cli.Flag) []cli.Flag {
 	return append(flags,
 		&cli.StringFlag{Name: "driver", Category: category, Usage: "the software driver: llvmpipe or softpipe"},
 		&cli.StringFlag{Name: "device", Category: category, Usage: "run on the hardware with this `NAME` or number, with a guard in each loop"},
+		&cli.StringFlag{Name: "passes", Category: category, DefaultText: "the loop passes in turn; for vulkan, -O", Usage: "spirv-opt's passes: a `LIST`, -O, -Os or -Oconfig=FILE"},
 		&cli.BoolFlag{Name: "unguarded", Category: category, Usage: "leave the guard out; a miscompiled loop can then hang the GPU"},
 	)
 }
 
 func targetOptions(c *cli.Context, maxTrips int) target.Options {
-	return target.Options{MaxTrips: maxTrips, Driver: c.String("driver"), Device: c.String("device"), Unguarded: c.Bool("unguarded")}
+	return target.Options{
+		MaxTrips: maxTrips, Driver: c.String("driver"), Device: c.String("device"), Unguarded: c.Bool("unguarded"), Passes: c.String("passes"),
+	}
+}
+
+// targetFlags is all that selects a target.
+type targetFlags struct {
+	spec    string
+	options target.Options
+}
+
+func (f targetFlags) open(c *cli.Context) (target.Target, error) {
+	return target.Open(c.Context, f.spec, f.options)
 }
 
 func openTarget(c *cli.Context, spec string) (target.Target, error) {
 	return target.Open(c.Context, spec, targetOptions(c, c.Int("max-trips")))
+}
+
+// targetFor returns the target that the user named, or else the one that a finding
+// was found on. It takes no program or path from a corpus, which may be someone else's.
+func targetFor(c *cli.Context, spec string, found *corpus.Finding) (targetFlags, error) {
+	flags := targetFlags{cmp.Or(spec, target.Default), targetOptions(c, c.Int("max-trips"))}
+	if spec != "" || found == nil {
+		return flags, nil
+	}
+	flags.spec = found.Target
+	switch family, argument, _ := strings.Cut(found.Target, ":"); {
+	case family != target.Default && argument != "":
+		return flags, fmt.Errorf("%s was found on %q; as that names a program, give it with --target", found.ID, found.Target)
+	case c.IsSet("driver") || c.IsSet("device"):
+	case found.Device != "":
+		return flags, fmt.Errorf("%s was found on %q; give --device, or --target to try it in software", found.ID, found.Device)
+	default:
+		flags.options.Driver = found.Driver
+	}
+	return flags, nil
 }

@@ -14,9 +14,9 @@ func isPlain(l *shader.Loop) bool {
 		l.Step != nil && l.Step.Op == shader.OpPostInc && l.Step.Args[0].Var == d.Var
 }
 
-// counterOf guesses the counter: the first scalar that the loop stores to and
+// CounterOf guesses the counter: the first scalar that the loop stores to and
 // that its test, or else the first if in it, reads.
-func counterOf(l *shader.Loop) *shader.Expr {
+func CounterOf(l *shader.Loop) *shader.Expr {
 	var stored []*shader.Expr
 	shader.Block{l}.WalkExprs(func(e *shader.Expr) {
 		if e.Op.Stores() && e.Type != nil && e.Type.IsScalar() {
@@ -73,7 +73,7 @@ func withPlainHeader(s *shader.Shader, l *shader.Loop, body shader.Block, trips 
 		Cond: shader.New(shader.OpLess, i.Ref(), shader.IntLiteral(trips)),
 		Step: shader.New(shader.OpPostInc, i.Ref()),
 	}
-	if counter := counterOf(l); counter != nil {
+	if counter := CounterOf(l); counter != nil {
 		r := substitution(counter, shader.Convert(counter.Type.Kind, i.Ref()))
 		plain.Body = r.RewriteBlock(body)
 	}
@@ -87,7 +87,7 @@ func withPlainHeader(s *shader.Shader, l *shader.Loop, body shader.Block, trips 
 // by the same amount, which keeps the trips as they are.
 func shiftCounters(r *reducer, stage shader.Stage) {
 	eachSite(r, stage, (*shader.Shader).Loops, func(s *shader.Shader, _ int, l *shader.Loop) bool {
-		counter := counterOf(l)
+		counter := CounterOf(l)
 		if counter == nil || !counter.Type.IsNumeric() {
 			return false
 		}

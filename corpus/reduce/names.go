@@ -14,7 +14,7 @@ func plainNames(t *shader.Test) *shader.Test {
 	for _, s := range t.Stages {
 		counters := map[int]bool{}
 		for _, l := range s.Loops() {
-			if counter := counterOf(l); counter != nil && counter.Root() != nil {
+			if counter := CounterOf(l); counter != nil && counter.Root() != nil {
 				counters[counter.Root().ID] = true
 			}
 		}

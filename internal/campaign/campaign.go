@@ -13,6 +13,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/gen"
+	"github.com/unrollfuzz/unrollfuzz/internal/cause"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
@@ -23,25 +24,18 @@ type Config struct {
 	// Stages are taken in turn. If there are none, all of the target's are.
 	Stages []shader.Stage
 	// Seeds, if there are any, are mutated in place of generating from nothing.
-	Seeds []*shader.Shader
-	// Stats, if not nil, gets the spread of the loops when the run ends.
-	Stats       *gen.Stats
+	Seeds       []*shader.Shader
 	Policy      gen.Policy
 	Seed        uint64
 	Cases       int // over all shards
 	Time        time.Duration
 	MaxFindings int
 	Jobs        int
-	Shard       Shard
+	Shard       corpus.Shard
 	Store       corpus.Store
 	NoReduce    bool
 	// Found is called with the first failure of each group, one call at a time. It may be nil.
 	Found func(Group)
-}
-
-// Shard is one of Count disjoint parts of the cases. The zero Shard is all of them.
-type Shard struct {
-	Index, Count int
 }
 
 // chunkSize is how many cases a worker takes at once, if each has a shader of its own.
@@ -56,12 +50,20 @@ const (
 // Campaign is a run in progress.
 type Campaign struct {
 	Config
-	*ledger
+	*Ledger
+	memory    cause.Memory
 	nextChunk atomic.Int64
+	stats     gen.Stats // of the workers that have ended; under the ledger's lock
 }
 
 // New prepares a campaign.
-func New(c Config) *Campaign { return &Campaign{Config: c, ledger: newLedger(c)} }
+func New(c Config) *Campaign {
+	// With a number of cases, what comes of each must depend on its seed and number alone.
+	return &Campaign{Config: c, Ledger: NewLedger(c), memory: cause.Memory{Guess: c.Cases == 0}}
+}
+
+// Spread returns the features of the loops, once the run has ended.
+func (c *Campaign) Spread() corpus.Spread { return SpreadOf(&c.stats) }
 
 // Run fuzzes until a limit is reached or ctx ends. At the time limit a failure
 // that is being minimised gets some overtime; when ctx ends it is kept as it was found.
@@ -75,11 +77,26 @@ func (c *Campaign) Run(ctx context.Context) (Summary, error) {
 		generating, cancel = context.WithTimeout(ctx, c.Time)
 		defer cancel()
 	}
-	for range max(c.Jobs, 1) {
-		workers.Go(func() error { return c.work(ctx, generating) })
+	record := corpus.Run{Shard: c.Shard, Seed: c.Seed, Started: corpus.Now()}
+	workers.Go(func() error {
+		return c.work(ctx, generating, func(w *Worker) error {
+			record.Compiler = w.info.Compiler()
+			unfinished, err := w.Begin(ctx, record)
+			if err != nil {
+				return err
+			}
+			for range c.Jobs - 1 {
+				workers.Go(func() error { return c.work(ctx, generating, func(*Worker) error { return nil }) })
+			}
+			return w.Finish(ctx, unfinished, c.Ledger, func() bool { return c.memory.Guess && !c.NoReduce && generating.Err() == nil })
+		})
+	})
+	err := errors.Join(workers.Wait(), c.Flush())
+	s := c.Summary()
+	if record.Seconds, record.Cases, record.Loops, record.Spread = s.Seconds, s.Cases, s.Loops, c.Spread(); err == nil && record.Target != "" {
+		err = c.Store.NoteRuns(record)
 	}
-	err := errors.Join(workers.Wait(), c.flush())
-	return c.Summary(), err
+	return s, err
 }
 
 // batchAt returns the batch at a position in this shard. It has no sources past the last case.
@@ -96,7 +113,7 @@ func (c *Campaign) batchAt(position int, info target.Info) (b Batch) {
 	if len(stages) == 0 {
 		stages = info.Stages
 	}
-	b.Stage = stages[number%len(stages)]
+	b.Stage, b.Turn = stages[number%len(stages)], number/len(stages)
 	b.Origin = func() string {
 		if end-first > 1 {
 			return fmt.Sprintf("seed %d, cases %d to %d", c.Seed, first, end-1)
@@ -106,7 +123,7 @@ func (c *Campaign) batchAt(position int, info target.Info) (b Batch) {
 	return b
 }
 
-func (c *Campaign) work(ctx, generating context.Context) error {
+func (c *Campaign) work(ctx, generating context.Context, prepare func(*Worker) error) error {
 	t, err := c.Open(ctx)
 	if err != nil {
 		return unlessEnded(ctx, err)
@@ -114,6 +131,9 @@ func (c *Campaign) work(ctx, generating context.Context) error {
 	defer t.Close()
 	w := c.newWorker(generating, t)
 	defer c.addStats(w)
+	if err := prepare(w); err != nil {
+		return unlessEnded(ctx, err)
+	}
 	chunk := chunkSize
 	if !w.info.Exact {
 		chunk = 1
@@ -140,7 +160,7 @@ func (c *Campaign) work(ctx, generating context.Context) error {
 }
 
 func (c *Campaign) newWorker(generating context.Context, t target.Target) *Worker {
-	w := NewWorker(t, &c.Store, c.Policy)
+	w := NewWorker(t, &c.Store, &c.memory, c.Policy)
 	w.NoReduce, w.Hurry.Each = c.NoReduce, longestMinimising
 	if end, ok := generating.Deadline(); ok {
 		w.Hurry.Deadline = end.Add(overtime)
@@ -148,21 +168,16 @@ func (c *Campaign) newWorker(generating context.Context, t target.Target) *Worke
 	if w.Seeds = c.Seeds; len(c.Seeds) > 0 { // A user's shader may need its own outputs and textures.
 		w.info.Pack, w.info.Stages = 0, []shader.Stage{shader.Fragment}
 	}
-	if c.Cases == 0 { // With a number of cases, each must depend on its seed and number alone.
+	if c.memory.Guess {
 		w.Steering = &gen.Steering{}
-	}
-	if c.Stats != nil {
-		w.Stats = &gen.Stats{}
 	}
 	return w
 }
 
 func (c *Campaign) addStats(w *Worker) {
-	if c.Stats != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.Stats.Merge(w.Stats)
-	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stats.Merge(&w.Stats)
 }
 
 // unlessEnded drops an error that only comes of the campaign's end.

@@ -29,7 +29,7 @@ func run(ctx context.Context, t *testing.T, c campaign.Config) (campaign.Summary
 	if err != nil {
 		t.Fatal(err)
 	}
-	summary.Seconds = 0
+	summary.Seconds, summary.CaseSeconds, summary.FailureSeconds = 0, 0, 0
 	stored := map[string]string{}
 	for i, group := range summary.Findings {
 		text, err := os.ReadFile(group.Path)
@@ -63,7 +63,7 @@ func TestShardsAddUpToTheWhole(t *testing.T) {
 	cases, loops := 0, 0
 	for i := range 3 {
 		c := config(t, "builtin", 1000)
-		c.Shard = campaign.Shard{Index: i, Count: 3}
+		c.Shard = corpus.Shard{Index: i, Count: 3}
 		part, _ := run(t.Context(), t, c)
 		cases, loops = cases+part.Cases, loops+part.Loops
 	}

@@ -3,15 +3,17 @@ package campaign
 import (
 	"context"
 	"errors"
+	"slices"
+	"time"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/gen"
+	"github.com/unrollfuzz/unrollfuzz/internal/cause"
 	"github.com/unrollfuzz/unrollfuzz/internal/judge"
 	"github.com/unrollfuzz/unrollfuzz/internal/pack"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
-	"github.com/unrollfuzz/unrollfuzz/unroll"
 )
 
 // Worker generates cases and judges them on one target.
@@ -20,96 +22,138 @@ type Worker struct {
 	Policy gen.Policy
 	// Seeds, if there are any, are mutated in place of generating from nothing.
 	Seeds []*shader.Shader
-	// Steering and Stats may be nil.
+	// Steering, if not nil, leans cases towards rare features and away from common bugs.
 	Steering *gen.Steering
-	Stats    *gen.Stats
+	Stats    gen.Stats
+
 	info     target.Info
+	variants []target.Target
 }
 
-// NewWorker returns a worker that keeps its findings in store.
-func NewWorker(t target.Target, store *corpus.Store, policy gen.Policy) *Worker {
+// NewWorker returns a worker that keeps its findings in store, and their groups in memory.
+func NewWorker(t target.Target, store *corpus.Store, memory *cause.Memory, policy gen.Policy) *Worker {
 	info := t.Info()
 	policy.Portable = !info.Exact
-	maxTrips := gen.MaxTrips * max(info.Pack, 1)
-	return &Worker{Triage: judge.Triage{Judge: judge.Judge{Target: t, MaxTrips: maxTrips}, Store: store}, Policy: policy, info: info}
+	j := judge.Judge{Target: t, MaxTrips: gen.MaxTrips * max(info.Pack, 1)}
+	return &Worker{Triage: judge.Triage{Judge: j, Store: store, Memory: memory}, Policy: policy, info: info, variants: target.Variants(t)}
 }
 
 // Batch is the cases of one shader.
 type Batch struct {
 	Sources []gen.Source // one for each case
 	Stage   shader.Stage
+	Turn    int // picks the list of passes, if the target takes them in turn
 	Origin  func() string
 }
 
 // Try makes the cases, judges them and adds them to totals. It returns nil
-// unless they fail and that is confirmed.
-func (w *Worker) Try(ctx context.Context, b Batch, totals *Totals) (*judge.Investigation, error) {
-	suspect, made := w.generate(b)
-	var verdict judge.Verdict
-	var err error
-	if suspect.Test != nil {
-		verdict, err = w.Run(ctx, suspect.Test)
-	}
-	if _, skipped := errors.AsType[*target.Unsupported](err); skipped || suspect.Test == nil {
-		totals.add(Totals{Cases: made.Cases, Discarded: made.Cases})
-		return nil, nil
-	} else if err != nil {
+// unless they fail, and that is recognised or confirmed.
+func (w *Worker) Try(ctx context.Context, b Batch, totals *Totals) (failure *judge.Investigation, err error) {
+	began, triage := time.Now(), w.Triage
+	suspect, made, err := w.run(ctx, b, &triage)
+	if err != nil {
 		return nil, err
 	}
-	for _, d := range verdict.Loops {
-		if d.Outcome == unroll.Unrolled {
-			made.Unrolled++
+	spent, repeatOf := time.Since(began), ""
+	if made.CaseSeconds = spent.Seconds(); suspect.Verdict.Failed() {
+		suspect.Origin = b.Origin()
+		failure, err = triage.Investigate(ctx, suspect)
+		if _, skipped := errors.AsType[*target.Unsupported](err); skipped {
+			err = nil
+		} else if failure != nil {
+			repeatOf = failure.Group()
 		}
+		made.FailureSeconds = (time.Since(began) - spent).Seconds()
 	}
-	if totals.add(made); !verdict.Failed() {
-		return nil, nil
+	totals.add(made)
+	if w.Steering != nil {
+		w.Memory.Spend(time.Since(began), repeatOf)
 	}
-	suspect.Origin = b.Origin()
-	return w.Investigate(ctx, suspect)
+	return failure, err
 }
 
-// generate returns a suspect with no Test if no case can be judged.
-func (w *Worker) generate(b Batch) (s judge.Suspect, made Totals) {
+// run leaves the target that it ran last in triage.
+func (w *Worker) run(ctx context.Context, b Batch, triage *judge.Triage) (s judge.Suspect, made Totals, err error) {
+	variants := w.variants
+	if !w.info.EveryList {
+		variants = variants[b.Turn%len(variants):][:1]
+	}
+	test, recipe, made := w.generate(b, variants[len(variants)-1].Info())
+	var refusal *target.Unsupported
+	judged := false
+	for i := 0; test != nil && i < len(variants) && !s.Verdict.Failed(); i++ {
+		triage.Target = variants[i]
+		v, err := triage.Run(ctx, test)
+		if errors.As(err, &refusal) {
+			made.Unsupported = map[string]int{refusal.Why: made.Cases}
+			continue
+		} else if err != nil {
+			return s, made, err
+		}
+		s, made.Unrolled, judged = judge.Suspect{Verdict: v, Pack: recipe}, v.Unrolled, true
+	}
+	if !judged {
+		made.Discarded, made.Loops = made.Cases, 0
+	}
+	return s, made, nil
+}
+
+// generate returns no test if no case can be judged.
+func (w *Worker) generate(b Batch, on target.Info) (t *shader.Test, recipe *pack.Pack, made Totals) {
+	policy := w.Policy
+	if b.Stage != shader.Fragment {
+		policy.Weights[gen.JumpDiscard] = 0
+	}
+	if on.Suit != nil {
+		on.Suit(&policy)
+	}
+	// Some cases are left alone, since a rare bug may need all that a common one does.
+	const unsteered = 8
+	var avoid []cause.Traits
+	if w.Steering != nil && b.Sources[0].IntN(unsteered) > 0 {
+		avoid = w.Memory.Costly(on.Passes)
+	}
 	var packed []pack.Case
 	for _, src := range b.Sources {
-		c, err := w.newCase(src, b.Stage)
+		c, err := w.newCase(src, policy, avoid, &made)
 		if made.Cases++; err != nil {
 			made.Discarded++
 			continue
 		}
 		if made.Loops += len(c.Loops); w.info.Pack == 0 {
-			return judge.Suspect{Test: c.Test}, made
+			return c.Test, nil, made
 		}
 		packed = append(packed, pack.NewCase(c.Test, src, interp.Options{MaxTrips: gen.MaxTrips, Portable: true}))
 	}
 	if len(packed) > 0 {
-		s.Pack = &pack.Pack{Cases: packed, Stage: b.Stage, GLSL: w.info.GLSL}
-		s.Test, _ = s.Pack.Test(w.Reference())
+		recipe = &pack.Pack{Cases: packed, Stage: b.Stage, GLSL: w.info.GLSL}
+		t, _ = recipe.Test(w.Reference())
 	}
-	return s, made
+	return t, recipe, made
 }
 
-func (w *Worker) newCase(src gen.Source, stage shader.Stage) (gen.Case, error) {
-	policy := w.Policy
-	if stage != shader.Fragment {
-		policy.Weights[gen.JumpDiscard] = 0
-	}
-	if len(w.Seeds) > 0 {
-		return gen.Mutate(src, &policy, w.Seeds)
-	}
+func (w *Worker) newCase(src gen.Source, policy gen.Policy, avoid []cause.Traits, made *Totals) (c gen.Case, err error) {
+	const mostTries = 8
 	if w.Steering != nil {
 		w.Steering.Steer(&policy, src)
 	}
-	c, err := gen.New(src, &policy)
-	if err != nil {
-		return c, err
+	for tries := 1; ; tries++ {
+		if len(w.Seeds) > 0 {
+			c, err = gen.Mutate(src, &policy, w.Seeds)
+		} else {
+			c, err = gen.New(src, &policy)
+		}
+		if err != nil {
+			return c, err
+		}
+		if len(avoid) == 0 || tries == mostTries || !slices.ContainsFunc(avoid, cause.TraitsOf(c.Test).Covers) {
+			break
+		}
+		made.Avoided++
 	}
 	for _, l := range c.Loops {
-		if w.Steering != nil {
+		if w.Stats.Add(l); w.Steering != nil {
 			w.Steering.Observe(l)
-		}
-		if w.Stats != nil {
-			w.Stats.Add(l)
 		}
 	}
 	return c, nil

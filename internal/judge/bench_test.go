@@ -8,7 +8,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
 	"github.com/unrollfuzz/unrollfuzz/gen"
-	"github.com/unrollfuzz/unrollfuzz/internal/judge"
+	"github.com/unrollfuzz/unrollfuzz/internal/cause"
 	"github.com/unrollfuzz/unrollfuzz/internal/shadertest"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
@@ -32,7 +32,7 @@ func BenchmarkMesaUnrolls(b *testing.B) {
 		for ; c.Test == nil || len(c.Loops) != 1; number++ {
 			c, _ = gen.New(gen.Seeded(seed, number), &policy)
 		}
-		if !keepsLoop(judge.Twin(c.Test)) {
+		if !keepsLoop(cause.Twin(c.Test)) {
 			continue
 		}
 		if live++; !keepsLoop(c.Test) {

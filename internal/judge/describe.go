@@ -11,6 +11,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
+	"github.com/unrollfuzz/unrollfuzz/internal/cause"
 	"github.com/unrollfuzz/unrollfuzz/internal/version"
 	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
@@ -20,26 +21,30 @@ import (
 const commentWidth = 76
 
 // describe says what went wrong in a failure. If it is thorough it runs the
-// target again, for the control and to check the export.
-func (j Judge) describe(ctx context.Context, v Verdict, thorough bool) *corpus.Finding {
-	shape, control, caveat := shapeOf(v), "", ""
+// target again, for the control and the map of inputs, and to check the export.
+func (j Judge) describe(ctx context.Context, v Verdict, c cause.Cause, thorough bool) *corpus.Finding {
+	info, caveat := j.Target.Info(), ""
+	f := &corpus.Finding{
+		Kind: v.Kind, Count: 1, Shape: c.Shape, Traits: c.Traits.Names(), Passes: info.Passes, Blamed: c.Blamed,
+		Compiler: info.Compiler(), ToolVersion: version.String(),
+	}
 	if thorough {
-		control = j.control(ctx, v.Test)
+		f.Control, f.InputMap = j.control(ctx, v.Test), j.inputMap(ctx, v)
 		confirmed := v.Detail // The export is run with less patience.
 		v, caveat = j.export(ctx, v)
-		v.Detail = confirmed
+		if v.Detail = confirmed; v.Listings != nil {
+			f.Module, f.Optimised = v.Listings(ctx)
+		}
 	}
-	info := j.Target.Info()
-	f := &corpus.Finding{
-		Kind: v.Kind, Count: 1, Shape: shape, Control: control,
-		Compiler: info.Compiler(), ToolVersion: version.String(),
-		Input: inputOf(v), Expected: v.expected(), Actual: v.actual(),
-	}
+	f.Input, f.Expected, f.Actual = inputOf(v), v.expected(), v.actual()
 	for _, d := range v.Loops {
 		f.Notes = append(f.Notes, nameOf(d.Loop, v.Test)+": "+d.String())
 	}
 	if v.Transformed != nil {
 		f.Parting, f.Transformed = partingOf(v), formatInvalid(v.Transformed)
+	}
+	for _, s := range v.Test.Stages {
+		f.Size += len(s.String())
 	}
 	exported := *v.Test
 	exported.Comment = wordwrap.WrapString(j.comment(f, caveat), commentWidth)
@@ -133,7 +138,7 @@ func (v *Verdict) Shortened() *shader.Test { return v.Test.WithCommands(upToProb
 // crashes or hangs does not say how far it got, and then that is all of them.
 func upToProbe(v Verdict) []shader.Command {
 	probe := v.failedProbe()
-	if probe == nil || v.Probe >= len(v.Pixels) && v.Transformed == nil {
+	if probe == nil || v.Probe >= len(v.Pixels) && !v.interpreted {
 		return v.Test.Commands
 	}
 	return v.Test.Commands[:slices.Index(v.Test.Commands, shader.Command(probe))+1]
@@ -191,6 +196,9 @@ func (j Judge) comment(f *corpus.Finding, caveat string) string {
 	compiler := f.Target
 	if !j.Target.Info().Exact {
 		compiler = cmp.Or(f.TargetVersion, f.Target)
+	}
+	if len(f.Passes) > 0 && !j.Target.Info().PassesAreBugs {
+		compiler += ", with the passes " + strings.Join(f.Passes, " ") + ","
 	}
 	seen := fmt.Sprintf("On %s this shader %s. Expected: %s. Actual: %s.", compiler, symptoms[f.Kind], f.Expected, f.Actual)
 	if f.Parting != "" {

@@ -51,10 +51,11 @@ func TestReproducersFailOnTheirTargetAndPassInPiglit(t *testing.T) {
 	shadertest.PiglitDir(t)
 	triage, found := triageOn(t, "builtin:mesa-105670+mesa-105670-nir"), 0
 	for c := range shadertest.Cases(t, 400, false) {
-		if verdict, err := triage.Run(t.Context(), c.Test); err != nil || !verdict.Failed() {
+		verdict, err := triage.Run(t.Context(), c.Test)
+		if err != nil || !verdict.Failed() {
 			continue
 		}
-		finding, err := triage.Investigate(t.Context(), judge.Suspect{Test: c.Test})
+		finding, err := triage.Investigate(t.Context(), judge.Suspect{Verdict: verdict})
 		if err != nil {
 			t.Fatal(err)
 		}

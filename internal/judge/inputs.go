@@ -33,17 +33,12 @@ func (j Judge) EachInput(ctx context.Context, failed Verdict) ([]InputVerdict, e
 	}
 	for i, c := range t.Commands {
 		if !shader.Runs(c) {
-			if _, isProbe := c.(*shader.Probe); !isProbe && (draws < most || i < failing) {
+			if !isProbe(c) && (draws < most || i < failing) {
 				settings = append(slices.DeleteFunc(settings, func(old shader.Command) bool { return setsTheSame(old, c) }), c)
 			}
 			continue
 		}
-		end := i + 1
-		for ; end < len(t.Commands); end++ {
-			if _, isProbe := t.Commands[end].(*shader.Probe); !isProbe {
-				break
-			}
-		}
+		end := afterProbes(t.Commands, i)
 		if draws++; draws > most && (failing < i || failing >= end) {
 			continue
 		}
@@ -71,4 +66,18 @@ func setsTheSame(a, b shader.Command) bool {
 		return ok && a.Unit == b.Unit
 	}
 	return false
+}
+
+func isProbe(c shader.Command) bool {
+	_, ok := c.(*shader.Probe)
+	return ok
+}
+
+// afterProbes returns the index past the probes that follow a draw.
+func afterProbes(commands []shader.Command, draw int) int {
+	end := draw + 1
+	for end < len(commands) && isProbe(commands[end]) {
+		end++
+	}
+	return end
 }

@@ -33,6 +33,8 @@ type Verdict struct {
 	Test *shader.Test
 	// Probe is the number of the first probe that failed, or was not reached.
 	Probe int
+
+	interpreted bool // so Probe is right for a run that did not end, too
 }
 
 // Failed reports whether the target got the test wrong.
@@ -41,7 +43,30 @@ func (v *Verdict) Failed() bool { return v.Kind != "" }
 // Run judges one run of t.
 func (j Judge) Run(ctx context.Context, t *shader.Test) (Verdict, error) {
 	result, err := j.Target.Run(ctx, t)
-	return Compare(t, result, j.Target.Info().Exact), err
+	return j.compare(t, result), err
+}
+
+func (j Judge) compare(t *shader.Test, result target.Result) Verdict {
+	info := j.Target.Info()
+	v := Compare(t, result, info.Exact)
+	v.interpreted = info.Interpreted
+	return v
+}
+
+// with returns j with other passes.
+func (j Judge) with(passes []string) Judge { return Judge{target.With(j.Target, passes), j.MaxTrips} }
+
+// passes reports whether the target gets t right, with whatever values it expects.
+func (j Judge) passes(ctx context.Context, t *shader.Test) bool {
+	if t.Check() != nil {
+		return false
+	}
+	t, err := interp.Expect(t, j.Reference())
+	if err != nil {
+		return false
+	}
+	v, err := j.Run(ctx, t)
+	return err == nil && !v.Failed()
 }
 
 // Compare checks a result against the probes of t, bit for bit or as piglit does.
@@ -75,7 +100,7 @@ func (j Judge) Confirm(ctx context.Context, t *shader.Test) (Verdict, error) {
 		return Verdict{}, err
 	}
 	result, err := j.Target.Confirm(ctx, t)
-	return Compare(t, result, j.Target.Info().Exact), err
+	return j.compare(t, result), err
 }
 
 func enginesAgree(t *shader.Test, maxTrips int) error {

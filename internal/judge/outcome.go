@@ -36,7 +36,7 @@ func AsPiglit(ctx context.Context, on target.Target, t *shader.Test, maxTrips in
 		return "", "", err
 	}
 	v := Compare(t, result, false)
-	if v.Kind == corpus.WrongResult && v.Transformed != nil {
+	if v.Kind == corpus.WrongResult && on.Info().Interpreted {
 		// Such a test expects what drivers happen to do, which the reference need not.
 		for _, portable := range []bool{false, true} {
 			_, err := interp.Run(t, interp.Options{MaxTrips: maxTrips, Portable: portable, OnlySpecial: true})

@@ -1,11 +1,14 @@
 package judge
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/unrollfuzz/unrollfuzz/gen"
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
@@ -93,17 +96,41 @@ func onExactSurface(t *shader.Test) *shader.Test {
 	return out
 }
 
-// FirstFailure judges the trials in turn. It returns the first that fails, or
-// else the verdict on the last.
-func (j Judge) FirstFailure(ctx context.Context, trials []Trial) (v Verdict, err error) {
-	for _, trial := range trials {
-		if v, err = j.Run(ctx, trial.Test); err == nil && v.Failed() {
-			v, err = j.Confirm(ctx, v.Shortened())
-			v.Test = trial.Test
+// TrialsFor is Trials for the target. If that has an interface to keep, the file
+// as it was written comes last, since the search changes its inputs and outputs.
+func (j Judge) TrialsFor(t *shader.Test, pins []string) ([]Trial, error) {
+	trials, err := Trials(t, j.Reference(), pins)
+	if info := j.Target.Info(); err == nil && info.Interpreted && !info.Exact {
+		asWritten := t.Desktop().WithCommands(nil)
+		if asWritten.Comment = ""; asWritten.Surface.Width == 0 {
+			asWritten.Surface = shader.Surface{Width: 1, Height: 1, Format: shader.Float32}
 		}
-		if err != nil || v.Failed() {
-			break
+		if asWritten, err := interp.Expect(asWritten, j.Reference()); err == nil {
+			trials = append(trials, Trial{Test: asWritten, Coverage: trials[len(trials)-1].Coverage})
 		}
 	}
-	return v, err
+	return trials, err
+}
+
+// FirstFailure has each judge try each trial. It returns the first failure, or
+// else the last verdict. It passes over what a target cannot run, unless that is all.
+func FirstFailure(ctx context.Context, judges []Judge, trials []Trial) (by Judge, last Verdict, refusal error) {
+	for _, j := range judges {
+		for _, trial := range trials {
+			v, err := j.Run(ctx, trial.Test)
+			if err == nil && v.Failed() {
+				v, err = j.Confirm(ctx, v.Shortened())
+				v.Test = trial.Test
+			}
+			if _, skipped := errors.AsType[*target.Unsupported](err); skipped {
+				refusal = cmp.Or(refusal, err)
+			} else if by, last = j, v; err != nil || v.Failed() {
+				return by, last, err
+			}
+		}
+	}
+	if last.Test == nil {
+		return by, last, refusal
+	}
+	return by, last, nil
 }

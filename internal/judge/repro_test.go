@@ -19,7 +19,7 @@ func firstFailure(t *testing.T, j judge.Judge, test *shader.Test) judge.Verdict 
 	if err != nil {
 		t.Fatal(err)
 	}
-	v, err := j.FirstFailure(t.Context(), trials)
+	_, v, err := judge.FirstFailure(t.Context(), []judge.Judge{j}, trials)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,6 +28,8 @@ func firstFailure(t *testing.T, j judge.Judge, test *shader.Test) judge.Verdict 
 
 // dying stands for a driver that crashes once an input is not zero, and so returns no pixels.
 type dying struct{ target.Target }
+
+func (dying) Info() target.Info { return target.Info{Exact: true} }
 
 func (d dying) Run(ctx context.Context, t *shader.Test) (target.Result, error) {
 	if slices.ContainsFunc(t.Commands, func(c shader.Command) bool { set, ok := c.(*shader.Set); return ok && set.Values[0] != 0 }) {

@@ -2,10 +2,9 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
-	"github.com/unrollfuzz/unrollfuzz/gen"
+	"github.com/unrollfuzz/unrollfuzz/corpus"
 )
 
 // Share is the part of all loops that has some trait.
@@ -20,20 +19,15 @@ type Spread struct {
 	Trips    []Share `json:"trips"`
 }
 
-// SpreadOf leaves out the trip counts that no loop had.
-func SpreadOf(s *gen.Stats) *Spread {
-	share := func(name string, n int) Share { return Share{name, 100 * float64(n) / float64(max(s.Loops, 1))} }
-	var spread Spread
-	for f, n := range s.Features {
-		spread.Features = append(spread.Features, share(gen.Feature(f).String(), n))
-	}
-	for trips, n := range s.Trips {
-		if n > 0 {
-			spread.Trips = append(spread.Trips, share(strconv.Itoa(trips), n))
+// SpreadOf turns counts into shares.
+func SpreadOf(s corpus.Spread) *Spread {
+	shares := func(tallies []corpus.Tally) (all []Share) {
+		for _, t := range tallies {
+			all = append(all, Share{t.Name, 100 * float64(t.Loops) / float64(max(s.Loops, 1))})
 		}
+		return all
 	}
-	spread.Trips = append(spread.Trips, share("varying", s.Varying))
-	return &spread
+	return &Spread{shares(s.Features), shares(s.Trips)}
 }
 
 func (s *Spread) String() string {

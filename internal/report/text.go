@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -33,9 +34,14 @@ func Text(f *corpus.Finding, path string) string {
 	}
 	section("Input:", strings.Join(f.Input, "\n"))
 	b.WriteString("\n")
+	config := ""
+	if f.Config != "" {
+		config = filepath.Join(filepath.Dir(path), corpus.ConfigName) + " avoids it"
+	}
 	for _, row := range [][2]string{
 		{"Expected:", f.Expected}, {"Actual:", f.Actual}, {"They part", f.Parting}, {"Control:", f.Control},
-		{"Compiler:", f.TargetVersion}, {"From:", f.Origin}, {"Test:", path},
+		{"Passes:", strings.Join(f.Passes, " ")}, {"Blamed:", f.Blamed}, {"Config:", config},
+		{"Compiler:", f.TargetVersion}, {"From:", f.Origin}, {"Known:", f.Known}, {"Test:", path}, {"Replay:", f.Command},
 	} {
 		if row[1] != "" {
 			fmt.Fprintf(&b, "%-9s %s\n", row[0], row[1])

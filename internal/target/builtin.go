@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
@@ -26,27 +27,45 @@ var fragmentOnly = []shader.Stage{shader.Fragment}
 
 // Builtin is our own unroller, with any faults switched on. Its output is interpreted.
 type Builtin struct {
-	name     string
+	info     Info
+	faults   []string // as the user named them, which is the order in which they combine
 	steps    *unroll.Steps
 	maxTrips int
 }
 
-func openBuiltin(spec, faults string, o Options) (Target, error) {
-	var names []string
+func newBuiltin(name string, maxTrips int) *Builtin {
+	return &Builtin{maxTrips: maxTrips, info: Info{
+		Name: name, Version: version.String(), Exact: true, Interpreted: true, PassesAreBugs: true, Stages: fragmentOnly,
+	}}
+}
+
+func openBuiltin(spec, faults string, o Options) (t Target, err error) {
+	b := newBuiltin(spec, o.MaxTrips)
 	if strings.Contains(spec, ":") {
-		names = strings.Split(faults, "+")
+		b.info.Passes = strings.Split(faults, "+")
 	}
-	steps, err := fault.Steps(names...)
-	return &Builtin{spec, steps, o.MaxTrips}, err
+	// Blame falls on the first of the faults that fail by themselves, so each gets its turn there.
+	for i := range b.info.Passes {
+		b.info.PassLists = append(b.info.PassLists, slices.Concat(b.info.Passes[i:], b.info.Passes[:i]))
+	}
+	b.faults = b.info.Passes
+	b.steps, err = fault.Steps(b.faults...)
+	return b, err
+}
+
+// With implements Pipeline. The passes are faults, and those that b lacks stay off.
+func (b *Builtin) With(faults []string) Target {
+	other := *b
+	other.info.Passes = faults
+	other.steps, _ = fault.Steps(slices.DeleteFunc(slices.Clone(b.faults), func(name string) bool { return !slices.Contains(faults, name) })...)
+	return &other
 }
 
 // Interpreter returns the target that runs tests as they are.
-func Interpreter(maxTrips int) Target { return &Builtin{name: "the interpreter", maxTrips: maxTrips} }
+func Interpreter(maxTrips int) Target { return newBuiltin("the interpreter", maxTrips) }
 
 // Info implements Target.
-func (b *Builtin) Info() Info {
-	return Info{Name: b.name, Version: version.String(), Exact: true, Stages: fragmentOnly}
-}
+func (b *Builtin) Info() Info { return b.info }
 
 // Close implements Target.
 func (b *Builtin) Close() {}
@@ -64,6 +83,11 @@ func (b *Builtin) Transform(t *shader.Test) (r Result) {
 	for _, s := range t.Stages {
 		unrolled, decisions := b.steps.Shader(s)
 		t, r.Loops = t.WithStage(unrolled), append(decisions, r.Loops...)
+	}
+	for _, d := range r.Loops {
+		if d.Outcome == unroll.Unrolled {
+			r.Unrolled++
+		}
 	}
 	r.Transformed = t
 	if err, invalid := errors.AsType[*shader.Error](t.Check()); invalid {

@@ -135,13 +135,6 @@ func (c *command) attempt(ctx context.Context, args []string, limits worker.Limi
 	return reply, nil
 }
 
-func commandCrashSite(death *worker.Death) string {
-	if message := assertion.FindString(death.Stderr); message != "" {
-		return firstLine(message)
-	}
-	return death.How
-}
-
 // tried returns on if it gets a shader with no loop right. A command that does
 // not would otherwise make a finding of every case.
 func tried(ctx context.Context, on Target) (Target, error) {

@@ -67,7 +67,7 @@ func undisturbed[T any](ctx context.Context, attempt func() (T, error)) (result 
 }
 
 // failure turns the death of foreign code into a result. Other errors stay errors.
-func (p phase) failure(err error, crashSite func(*worker.Death) string) (Result, error) {
+func (p phase) failure(err error, crashSite siteFinder) (Result, error) {
 	death, ok := errors.AsType[*worker.Death](err)
 	switch {
 	case !ok || death.Cause == worker.Disturbed:
@@ -77,8 +77,12 @@ func (p phase) failure(err error, crashSite func(*worker.Death) string) (Result,
 	case death.Cause == worker.OutOfMemory:
 		return Result{Kind: corpus.Crash, Site: "memory blow-up while " + p.name, Detail: "a memory blow-up while " + p.name + ": " + death.How}, nil
 	}
-	site := crashSite(death) + " while " + p.name
-	return Result{Kind: corpus.Crash, Site: site, Detail: site}, nil
+	site, telling := crashSite(death)
+	result := Result{Kind: corpus.Crash, Detail: site + " while " + p.name}
+	if telling {
+		result.Site = result.Detail
+	}
+	return result, nil
 }
 
 var varying = regexp.MustCompile("0x[0-9a-fA-F]+|[0-9]+|`[^']*'|\"[^\"]*\"")

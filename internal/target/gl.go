@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
@@ -173,7 +171,7 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patien
 	for _, source := range job.Sources {
 		size += len(source)
 	}
-	site := func(death *worker.Death) string { return crashSite(child, death) }
+	site := crashSiteIn(child.Locate)
 	child.Send(gl.Request{Job: job})
 	reply, err := d.receive(ctx, compiling.limits(size, patient))
 	if err != nil {
@@ -188,30 +186,12 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patien
 	}
 	size += job.Surface.Width * job.Surface.Height
 	if reply, err = d.receive(ctx, drawing.limits(size, patient)); err != nil {
-		if death, ok := errors.AsType[*worker.Death](err); ok && death.Cause == worker.OutOfTime && strings.Contains(site(death), "LLVM") {
+		if death, ok := errors.AsType[*worker.Death](err); ok && death.Cause == worker.OutOfTime && site.isInLLVM(death) {
 			return Result{Kind: corpus.CompileHang, Site: lateCompiling.name, Detail: "a hang while " + lateCompiling.name + ": " + death.How}, nil
 		}
 		return running.failure(err, site)
 	}
 	return Result{Pixels: reply.Pixels, Removed: reply.Removed}, nil
-}
-
-// Go catches a fatal signal in the driver, and prints it with the address.
-var (
-	goSignal  = regexp.MustCompile(`(?m)^(SIG[A-Z]+): .*\nPC=0x([0-9a-f]+)`)
-	assertion = regexp.MustCompile(`(?m)[^\s/]+:\d+: .*Assertion .*|^LLVM ERROR.*`)
-)
-
-func crashSite(child *worker.Process[gl.Request, gl.Reply], death *worker.Death) string {
-	if message := assertion.FindString(death.Stderr); message != "" {
-		return firstLine(message)
-	}
-	match := goSignal.FindStringSubmatch(death.Stderr)
-	if match == nil {
-		return death.How
-	}
-	address, _ := strconv.ParseUint(match[2], 16, 64)
-	return match[1] + " in " + child.Locate(uintptr(address))
 }
 
 // hardwareDevices lists what --device can name.

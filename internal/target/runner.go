@@ -64,7 +64,7 @@ func (r *runner) runTest(ctx context.Context, t *shader.Test, patient bool) (Res
 	output := reply.Stdout + reply.Stderr
 	outcome := resultLine.FindStringSubmatch(output)
 	if outcome == nil {
-		return Result{Kind: corpus.Crash, Site: "no PIGLIT line", Detail: "it printed no PIGLIT line: " + firstLine(output)}, nil
+		return Result{Kind: corpus.Crash, Detail: "it printed no PIGLIT line: " + firstLine(output)}, nil
 	}
 	if removed := removedUniform.FindStringSubmatch(output); removed != nil && piglit.Format(piglit.InBlock(t)) != text {
 		result, err := r.runTest(ctx, piglit.InBlock(t), patient)
@@ -79,7 +79,7 @@ func (r *runner) runTest(ctx context.Context, t *shader.Test, patient bool) (Res
 	case outcome[1] == "timeout":
 		return Result{Kind: corpus.NonTermination, Detail: "it reported a timeout"}, nil
 	case outcome[1] == "crash":
-		return Result{Kind: corpus.Crash, Site: "reported", Detail: "it reported a crash"}, nil
+		return Result{Kind: corpus.Crash, Detail: "it reported a crash"}, nil
 	case log != nil:
 		return rejection(log[1]), nil
 	}

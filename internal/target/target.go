@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/gen"
 	"github.com/unrollfuzz/unrollfuzz/internal/gl"
 	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
@@ -30,6 +31,34 @@ type Target interface {
 	Close()
 }
 
+// Pipeline is a target that runs a list of passes, any of which can be left out.
+type Pipeline interface {
+	Target
+	// With returns the target with other passes. The two share their workers, and
+	// closing either ends them.
+	With(passes []string) Target
+}
+
+// With returns t with other passes, if it runs any.
+func With(t Target, passes []string) Target {
+	if p, ok := t.(Pipeline); ok {
+		return p.With(passes)
+	}
+	return t
+}
+
+// Variants returns t with each of its lists of passes, or t alone.
+func Variants(t Target) []Target {
+	var variants []Target
+	for _, passes := range t.Info().PassLists {
+		variants = append(variants, With(t, passes))
+	}
+	if len(variants) == 0 {
+		return []Target{t}
+	}
+	return variants
+}
+
 // Info is what a target says of itself.
 type Info struct {
 	Name    string // as --target spells it
@@ -39,10 +68,23 @@ type Info struct {
 	// Exact is set if the target must match IEEE bit for bit. Others are held only
 	// to what GLSL promises.
 	Exact bool
+	// Interpreted is set if we run the target's output, and so see where that stops.
+	Interpreted bool
+
+	// Passes are those that a Pipeline runs now. PassLists are the ones to fuzz:
+	// in turn, or if EveryList is set, all on each case.
+	Passes    []string
+	PassLists [][]string
+	EveryList bool
+	// PassesAreBugs is set if each pass is one mistake, so that blame tells bugs apart.
+	PassesAreBugs bool
+
 	// Stages are those to generate for, and Pack is how many cases to put in a
 	// shader. With a Pack of zero, each case is run as it is.
 	Stages []shader.Stage
 	Pack   int
+	// Suit, if not nil, leans the generator towards loops that the target works on.
+	Suit func(*gen.Policy)
 	// GLSL is the highest version that the target has, or zero if that is not known.
 	GLSL shader.Version
 	// MaxDrawTrips is how many trips the target allows a draw in all, or zero.
@@ -97,7 +139,8 @@ type Result struct {
 	// Kind is set if the target failed before the test's end, and Detail says how.
 	Kind   corpus.Kind
 	Detail string
-	// Site tells apart the causes of a crash or a rejection.
+	// Site tells apart the causes of a crash, a rejection or an invalid output. It
+	// is empty if the target gives nothing to tell them by.
 	Site string
 	// Removed names, as piglit does, uniforms that the test set and the compiled program lacks.
 	Removed []string
@@ -106,6 +149,10 @@ type Result struct {
 	Transformed *shader.Test
 	// Loops says what it did with each source loop, if it shows that.
 	Loops []unroll.Decision
+	// Unrolled is how many loops it unrolled, if it shows that.
+	Unrolled int
+	// Listings, if not nil, gives SPIR-V assembly from before and after the passes.
+	Listings func(context.Context) (before, after string)
 }
 
 // Options are the settings that targets share.
@@ -116,6 +163,8 @@ type Options struct {
 	// out its guard.
 	Driver, Device string
 	Unguarded      bool
+	// Passes are spirv-opt's, as the user wrote them.
+	Passes string
 }
 
 // guardTrips is enough for any run within the limit. A guard also counts the

@@ -1,6 +1,8 @@
 package worker
 
 import (
+	"cmp"
+	"debug/elf"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -76,12 +78,38 @@ func (p *Process[Request, Reply]) MapLibraries() {
 	}
 }
 
-// Locate names an address of the child in a way that is the same from run to run.
+// GeneratedCode is the place of an address that is in no library.
+const GeneratedCode = "generated code"
+
+// Locate names an address of the child in a way that is the same from run to
+// run, and if the library has its symbols, from build to build.
 func (p *Process[Request, Reply]) Locate(address uintptr) string {
 	for _, m := range p.mapped {
 		if address >= m.StartAddr && address < m.EndAddr && m.Inode != 0 {
-			return fmt.Sprintf("%s+%#x", filepath.Base(m.Pathname), int64(address-m.StartAddr)+m.Offset)
+			offset := uint64(address-m.StartAddr) + uint64(m.Offset)
+			return filepath.Base(m.Pathname) + "+" + cmp.Or(functionAt(m.Pathname, offset), fmt.Sprintf("%#x", offset))
 		}
 	}
-	return "generated code"
+	return GeneratedCode
+}
+
+// functionAt returns the function at an offset in a library, or "".
+func functionAt(path string, offset uint64) string {
+	library, err := elf.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer library.Close()
+	symbols, _ := library.Symbols()
+	for _, segment := range library.Progs {
+		if segment.Type != elf.PT_LOAD || offset-segment.Off >= segment.Filesz {
+			continue
+		}
+		for _, s := range symbols {
+			if elf.ST_TYPE(s.Info) == elf.STT_FUNC && offset-segment.Off+segment.Vaddr-s.Value < s.Size {
+				return s.Name
+			}
+		}
+	}
+	return ""
 }

@@ -1,9 +1,9 @@
-package judge_test
+package cause_test
 
 import (
 	"testing"
 
-	"github.com/unrollfuzz/unrollfuzz/internal/judge"
+	"github.com/unrollfuzz/unrollfuzz/internal/cause"
 	"github.com/unrollfuzz/unrollfuzz/internal/shadertest"
 	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/unroll"
@@ -12,7 +12,7 @@ import (
 func TestATwinComputesTheSameAndCannotBeUnrolled(t *testing.T) {
 	loops, unrolled := 0, 0
 	for c := range shadertest.Cases(t, 1000, false) {
-		twin := judge.Twin(c.Test)
+		twin := cause.Twin(c.Test)
 		if err := twin.Check(); err != nil {
 			t.Fatal(err)
 		}
