@@ -51,6 +51,7 @@ const (
 	glRenderbuffer         = 0x8D41
 	glRGBA32I              = 0x8D82
 	glRGBAInteger          = 0x8D99
+	glGeometryShader       = 0x8DD9
 	glShaderStorageBuffer  = 0x90D2
 	glDispatchIndirect     = 0x90EE
 	glComputeShader        = 0x91B9

@@ -62,12 +62,17 @@ func (e *execution) compile() (log string, ok bool) {
 		get(of, int32(len(text)), &length, &text[0])
 		return string(text[:length])
 	}
-	for stage, kind := range [...]enum{shader.Fragment: glFragmentShader, shader.Vertex: glVertexShader, shader.Compute: glComputeShader} {
-		source := e.job.Sources[shader.Stage(stage)]
-		if source == "" {
+	for _, stage := range []struct {
+		kind   enum
+		source string
+	}{
+		{glFragmentShader, e.job.Sources[shader.Fragment]}, {glVertexShader, e.job.Sources[shader.Vertex]},
+		{glComputeShader, e.job.Sources[shader.Compute]}, {glGeometryShader, e.job.Geometry},
+	} {
+		if stage.source == "" {
 			continue
 		}
-		s, text := e.CreateShader(kind), cString(source)
+		s, text := e.CreateShader(stage.kind), cString(stage.source)
 		e.ShaderSource(s, 1, &text, nil)
 		e.CompileShader(s)
 		e.AttachShader(e.program, s)

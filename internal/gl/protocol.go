@@ -39,7 +39,8 @@ type Driver struct {
 // Job is a Test in the form that the worker needs.
 type Job struct {
 	Sources     map[shader.Stage]string
-	Passthrough bool // the vertex shader is ours
+	Geometry    string // the source of a geometry shader, for which the tree has no Stage
+	Passthrough bool   // the vertex shader is ours
 	Version     shader.Version
 	Surface     shader.Surface
 	Steps       []Step

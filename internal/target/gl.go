@@ -36,6 +36,8 @@ type driver struct {
 	facts  gl.Driver
 	worker *worker.Process[gl.Request, gl.Reply] // nil between a death and the next run
 	jobs   int
+
+	geometry *Geometry // see WithGeometry
 }
 
 func openGL(ctx context.Context, spec, prefix string, o Options) (Target, error) {
@@ -154,6 +156,7 @@ func (d *driver) run(ctx context.Context, t *shader.Test, patient bool) (Result,
 		return Result{}, &Unsupported{d.info.Name + " has no compatibility profile past GLSL 1.30"}
 	}
 	job := gl.NewJob(d.info.AsRun(t))
+	d.geometry.addTo(job)
 	result, err := undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, running, patient) })
 	if patient && result.Kind == corpus.CompileHang && result.Site == lateCompiling.name {
 		return undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, lateCompiling, patient) })
