@@ -35,13 +35,17 @@ type jumpTargets struct {
 	breakLeavesLoop     bool
 }
 
-func (l *lowerer) lower(s *shader.Shader, tracing bool) *program {
+func (l *lowerer) reset(s *shader.Shader, tracing bool) {
 	l.program = program{
 		shader: s, code: l.code[:0], blocks: l.blocks[:0], image: l.image[:0],
 		inputs: l.inputs[:0], outs: l.outs[:0], notes: l.notes[:0], texts: l.texts[:0],
 	}
-	l.tracing, l.effects = tracing, shader.NewEffects(s)
-	l.regOf = slices.Grow(l.regOf[:0], s.NumVars)[:s.NumVars]
+	l.tracing, l.regOf = tracing, slices.Grow(l.regOf[:0], s.NumVars)[:s.NumVars]
+}
+
+func (l *lowerer) lower(s *shader.Shader, tracing bool) *program {
+	l.reset(s, tracing)
+	l.effects = shader.NewEffects(s)
 	if l.funcs == nil {
 		l.funcs = map[*shader.Signature]function{}
 	}

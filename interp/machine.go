@@ -132,7 +132,10 @@ func (m *machine) execute(b *block) *Stop {
 		x, y := regs[in.a], regs[in.b]
 		value, defined := scalar.Eval(scalar.Op(in.op), x.bits(), y.bits())
 		if !defined {
-			return m.stop(Undefined, m.posOf(int(b.first)+i), scalar.Op(in.op).WhyUndefined())
+			if !m.speculative {
+				return m.stop(Undefined, m.posOf(int(b.first)+i), scalar.Op(in.op).WhyUndefined())
+			}
+			x |= markUnset
 		}
 		result := cell(value) | (x|y)&allMarks
 		if portable {
@@ -155,6 +158,9 @@ func (m *machine) special(at int) *Stop {
 		}
 		if m.regs[in.b].bits() == m.regs[in.c].bits() && m.isExact(in.b) && m.isExact(in.c) {
 			marks = marks&^markUnpromised | (m.regs[in.b]|m.regs[in.c])&markUnpromised
+			if m.speculative && (m.regs[in.b]|m.regs[in.c])&markUnset == 0 {
+				marks &^= markUnset
+			}
 		}
 		m.copy(in.dst, src, marks)
 	case opIndex:

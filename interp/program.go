@@ -25,6 +25,9 @@ type program struct {
 	image  []scalar.Bits // the registers before the first run: constants, and default inputs
 	inputs []binding     // in the lowest registers, in order
 	outs   []binding
+	// speculative code, which SPIR-V is, computes values that it may not need. There
+	// an undefined operation gives a result that has no value, and the run goes on.
+	speculative bool
 
 	notes  []note   // by rising instruction
 	texts  []string // for opRequire

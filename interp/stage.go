@@ -6,6 +6,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/shader"
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
+	"github.com/unrollfuzz/unrollfuzz/shader/spirv"
 )
 
 // Engine is a way to run the lowered form.
@@ -33,6 +34,8 @@ type Options struct {
 	Portable bool
 	// OnlySpecial lets a Portable run go on through all but NaN, infinities and denormals.
 	OnlySpecial bool
+	// Compiled gives, by shader.Stage, SPIR-V to run in place of a stage's source.
+	Compiled [shader.Compute + 1]spirv.Pair
 
 	tracing bool
 }
@@ -68,7 +71,15 @@ var stagePool = sync.Pool{New: func() any { return new(stage) }}
 
 func openStage(s *shader.Shader, o Options) (*stage, error) {
 	st := stagePool.Get().(*stage)
-	st.program, st.portable = st.lowerer.lower(s, o.tracing), o.Portable
+	st.portable = o.Portable
+	if pair := o.Compiled[s.Stage]; pair.After == nil {
+		st.program = st.lowerer.lower(s, o.tracing)
+	} else {
+		var stop *Stop
+		if st.program, stop = st.lowerer.lowerSPIRV(s, pair); stop != nil {
+			return nil, stop
+		}
+	}
 	if o.Engine == WebAssembly {
 		wasm, err := newWasmEngine(st.program, o)
 		st.engine = wasm

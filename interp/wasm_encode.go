@@ -12,6 +12,7 @@ const (
 	wBlock       = 0x02
 	wLoop        = 0x03
 	wIf          = 0x04
+	wElse        = 0x05
 	wEnd         = 0x0b
 	wBr          = 0x0c
 	wBrIf        = 0x0d
@@ -35,11 +36,13 @@ const (
 	wF32Ne       = 0x5c
 	wF32Lt       = 0x5d
 	wF32Gt       = 0x5e
+	wI32Add      = 0x6a
 	wI32Sub      = 0x6b
 	wI32Mul      = 0x6c
 	wI32Xor      = 0x73
 	wFloatBits   = 0xbc // i32.reinterpret_f32
 	wBitsFloat   = 0xbe // f32.reinterpret_i32
+	wSaturating  = 0xfc // then 0 for i32.trunc_sat_f32_s, or 1 for _u
 
 	wNoResult = 0x40
 	wI32      = 0x7f
@@ -165,7 +168,7 @@ func encodeBody(p *program) []byte {
 	for id, b := range p.blocks {
 		w.op(wEnd)
 		for _, in := range p.code[b.first:b.end] {
-			w.instr(in)
+			w.instr(in, p.speculative)
 		}
 		w.exit(blockID(id), b, len(p.blocks)-1-id)
 	}
@@ -215,7 +218,7 @@ func (w *wasmCode) exit(id blockID, b block, depth int) {
 	}
 }
 
-func (w *wasmCode) instr(in instr) {
+func (w *wasmCode) instr(in instr, speculative bool) {
 	switch in.op {
 	case opUnset, opRequire, opTrace:
 		return
@@ -243,9 +246,33 @@ func (w *wasmCode) instr(in instr) {
 		w.pushOffset(in.a)
 		w.access(wI32Load, in.b)
 	default:
-		w.scalar(scalar.Op(in.op), in.a, in.b)
+		if speculative {
+			w.scalarWithoutTrap(scalar.Op(in.op), in.a, in.b)
+		} else {
+			w.scalar(scalar.Op(in.op), in.a, in.b)
+		}
 	}
 	w.access(wI32Store, in.dst)
+}
+
+// scalarWithoutTrap is scalar, but leaves some value where op is undefined.
+func (w *wasmCode) scalarWithoutTrap(op scalar.Op, a, b reg) {
+	switch op {
+	case scalar.FToS, scalar.FToU:
+		w.push(a, true)
+		w.op(wSaturating, byte(op-scalar.FToS))
+	case scalar.SDiv, scalar.UDiv, scalar.SMod, scalar.UMod:
+		if w.push(b, false); op == scalar.SDiv { // Dividing by -1 can trap too, and multiplying does as well.
+			w.op(wI32Const, 1, wI32Add, wI32Const, 1, wI32GtU)
+		}
+		w.op(wIf, wI32)
+		w.scalar(op, a, b)
+		w.op(wElse)
+		w.scalar(scalar.IMul, a, b)
+		w.op(wEnd)
+	default:
+		w.scalar(op, a, b)
+	}
 }
 
 // scalar leaves the bits of op's result on the stack.
