@@ -154,15 +154,12 @@ func (p *printer) globals(decls []*Decl) {
 
 func (p *printer) interfaceBlock(first *Var, decls []*Decl) {
 	name := first.Block()
-	if first.Storage == Buffer {
-		p.write("layout(", map[bool]string{true: "std430", false: "std140"}[first.Layout.Std430])
-		if first.Layout.Binding != 0 {
-			fmt.Fprintf(p, ", binding = %d", first.Layout.Binding)
-		}
-		p.write(") buffer ", name, " {\n")
-	} else {
-		p.write("layout(std140) uniform ", name, " {\n")
+	p.write("layout(", map[bool]string{true: "std430", false: "std140"}[first.Storage == Buffer && first.Layout.Std430])
+	// Vulkan needs even a buffer's binding of 0 spelled out. Before 4.20 a uniform block can have none.
+	if numbered := first.Layout.Binding != 0; first.Storage == Buffer && numbered || p.version >= 420 && (first.Storage == Buffer || numbered) {
+		fmt.Fprintf(p, ", binding = %d", first.Layout.Binding)
 	}
+	p.write(") ", map[Storage]string{Buffer: "buffer ", Uniform: "uniform "}[first.Storage], name, " {\n")
 	for _, d := range decls {
 		if d.Var.Block() == name {
 			p.write("\t")
