@@ -1,11 +1,9 @@
 package gl
 
 import (
-	"fmt"
-	"reflect"
 	"unsafe"
 
-	"github.com/ebitengine/purego"
+	"github.com/unrollfuzz/unrollfuzz/internal/native"
 )
 
 // The constants are from Khronos's gl.xml.
@@ -127,31 +125,12 @@ type api struct {
 	Viewport                func(x, y, width, height int32)
 }
 
-// lookup returns the address of a function, or zero.
-type lookup func(name string) uintptr
+type lookup = native.Lookup
 
-// bind fills in a struct of functions. Those that the driver lacks stay nil, and
-// are never called, as the driver's version is checked first.
+// bind leaves nil the functions that the driver lacks. They are never called, as
+// the driver's version is checked first.
 func bind[Functions any](prefix string, find lookup) *Functions {
-	functions := new(Functions)
-	for field, value := range reflect.ValueOf(functions).Elem().Fields() {
-		if address := find(prefix + field.Name); address != 0 {
-			purego.RegisterFunc(value.Addr().Interface(), address)
-		}
-	}
-	return functions
+	return native.Bind[Functions](prefix, find)
 }
 
-// openLibrary returns the lookup for a shared library.
-func openLibrary(name string) (lookup, error) {
-	library, err := purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL)
-	if err != nil {
-		return nil, fmt.Errorf("cannot load %w", err)
-	}
-	return func(name string) uintptr {
-		address, _ := purego.Dlsym(library, name)
-		return address
-	}, nil
-}
-
-func cString(text string) *byte { return &append([]byte(text), 0)[0] }
+var cString = native.CString

@@ -3,8 +3,9 @@ package gl
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
+
+	"github.com/unrollfuzz/unrollfuzz/internal/native"
 )
 
 // platform makes contexts.
@@ -31,7 +32,7 @@ const (
 type eglAPI struct {
 	BindAPI               func(api enum) uint32
 	CreateContext         func(display, config, share uintptr, attributes *int32) uintptr
-	GetPlatformDisplayEXT func(platform enum, native uintptr, attributes *int32) uintptr
+	GetPlatformDisplayEXT func(platform enum, display uintptr, attributes *int32) uintptr
 	Initialize            func(display uintptr, major, minor *int32) uint32
 	MakeCurrent           func(display, draw, read, context uintptr) uint32
 	QueryDevicesEXT       func(most int32, devices *uintptr, count *int32) uint32
@@ -45,7 +46,7 @@ type egl struct {
 }
 
 func openEGL(library string) (*egl, error) {
-	inLibrary, err := openLibrary(library)
+	inLibrary, err := native.Open(library)
 	if err != nil {
 		return nil, err
 	}
@@ -113,15 +114,16 @@ func (e *egl) choose(name string) error {
 		}
 		return nil
 	}
+	devices := e.hardware()
 	var names []string
-	for i, d := range e.hardware() {
-		_, err := strconv.Atoi(name)
-		if (name == strconv.Itoa(i) || err != nil && strings.Contains(strings.ToLower(d.name), strings.ToLower(name))) && e.connect(eglPlatformDevice, d.handle) {
-			return nil
-		}
+	for _, d := range devices {
 		names = append(names, d.name)
 	}
-	return fmt.Errorf("no hardware device matches %q; there are %d: %s", name, len(names), strings.Join(names, ", "))
+	i, err := native.ChooseDevice(name, names)
+	if err == nil && !e.connect(eglPlatformDevice, devices[i].handle) {
+		return fmt.Errorf("EGL cannot open %s", names[i])
+	}
+	return err
 }
 
 // The constants are from Mesa's GL/osmesa.h.
@@ -144,7 +146,7 @@ type osmesa struct {
 var osmesaWindow [4]byte
 
 func openOSMesa(library string) (*osmesa, error) {
-	inLibrary, err := openLibrary(library)
+	inLibrary, err := native.Open(library)
 	if err != nil {
 		return nil, err
 	}
