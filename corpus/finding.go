@@ -41,6 +41,8 @@ type Finding struct {
 	// are the parts of it by which a repeat can be recognised.
 	Shape  string   `json:"shape"`
 	Traits []string `json:"traits,omitempty"`
+	// Variant names the loops of Reduced, as the keys of Variants name those of the others.
+	Variant string `json:"variant"`
 	// Passes is the shortest list that fails, and Blamed the one after which it does.
 	Passes []string `json:"passes,omitempty"`
 	Blamed string   `json:"blamed,omitempty"`
@@ -111,6 +113,14 @@ func (f *Finding) NoteReplay(r Replay) {
 	case r.When.After(f.Replays[i].When):
 		f.Replays[i] = r
 	}
+}
+
+// LatestReplay returns the latest on any compiler, or nil.
+func (f *Finding) LatestReplay() *Replay {
+	if len(f.Replays) == 0 {
+		return nil
+	}
+	return new(slices.MaxFunc(f.Replays, func(a, b Replay) int { return a.When.Compare(b.When) }))
 }
 
 // InputMap shows which values of one or two inputs fail, with the others held.

@@ -27,13 +27,18 @@ func (e *NewerFormat) Error() string {
 	return fmt.Sprintf("%s has format %d, and this release reads up to %d", e.Path, e.Format, Format)
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // readText undoes what an editor or a checkout on Windows does to a file.
 func readText(path string) (string, error) {
+	if _, err := statPlain(path); err != nil {
+		return "", err
+	}
 	data, err := os.ReadFile(path)
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+	return Printable(lineEnds.Replace(string(data))), err
 }
 
 // readJSON fills in value, whose format number format points at.
@@ -42,7 +47,7 @@ func readJSON[T any](path string, value *T, format *int) error {
 	if err != nil {
 		return err
 	}
-	switch err := json.Unmarshal([]byte(text), value); {
+	switch err := json.Unmarshal([]byte(printableEscapes(text)), value); {
 	case *format > Format: // Its fields need not fit ours.
 		return &NewerFormat{path, *format}
 	case err != nil:
@@ -61,6 +66,12 @@ func (s Store) Has(id string) bool {
 
 // Record reads a finding without its files.
 func (s Store) Record(id string) (*Finding, error) {
+	if err := checkID(id); err != nil {
+		return nil, fmt.Errorf("in %s, %w", s.Dir, err)
+	}
+	if _, err := statPlain(filepath.Join(s.Dir, id)); err != nil {
+		return nil, err
+	}
 	f, path := &Finding{}, filepath.Join(s.Dir, id, RecordName)
 	if err := readJSON(path, f, &f.Format); err != nil {
 		return nil, err
@@ -68,8 +79,8 @@ func (s Store) Record(id string) (*Finding, error) {
 	if f.Kind == "" {
 		return nil, fmt.Errorf("%s is damaged: it has no kind", path)
 	}
-	if info, err := os.Stat(s.Path(id)); err != nil || info.Size() == 0 {
-		return nil, fmt.Errorf("%s is damaged: its %s is missing or empty", filepath.Dir(path), ReducedName)
+	if info, err := os.Lstat(s.Path(id)); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil, fmt.Errorf("%s is damaged: its %s is missing, empty or not a plain file", filepath.Dir(path), ReducedName)
 	}
 	if f.ID = id; len(f.Counts) == 0 {
 		f.Counts = map[string]int{id: f.Count}
@@ -81,7 +92,7 @@ func (s Store) ids() ([]string, error) {
 	entries, err := os.ReadDir(s.Dir)
 	var ids []string
 	for _, entry := range entries {
-		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+		if (entry.IsDir() || entry.Type() == fs.ModeSymlink) && !strings.HasPrefix(entry.Name(), ".") {
 			ids = append(ids, entry.Name())
 		}
 	}
@@ -119,8 +130,12 @@ func (s Store) List() (c Contents, err error) {
 	readers.Wait()
 	c.Findings = slices.DeleteFunc(findings, func(f *Finding) bool { return f == nil })
 	c.PassedOver = slices.DeleteFunc(problems, func(err error) bool { return err == nil })
+	status := map[*Finding]Status{} // It takes a pass over the runs, of which there may be thousands.
+	for _, f := range c.Findings {
+		status[f] = c.StatusOf(f)
+	}
 	slices.SortStableFunc(c.Findings, func(a, b *Finding) int {
-		return cmp.Or(cmp.Compare(c.StatusOf(a), c.StatusOf(b)), cmp.Compare(a.Size, b.Size))
+		return cmp.Or(cmp.Compare(status[a], status[b]), cmp.Compare(a.Size, b.Size))
 	})
 	return c, nil
 }
@@ -144,7 +159,7 @@ func (s Store) Get(prefix string) (*Finding, error) {
 	case len(ids) == 0:
 		return nil, fmt.Errorf("%w in %s: %s", ErrNotFound, s.Dir, prefix)
 	case len(ids) > 1 && ids[0] != prefix:
-		return nil, fmt.Errorf("%s starts several findings: %s", prefix, strings.Join(ids, ", "))
+		return nil, fmt.Errorf("%s starts several findings: %s", prefix, Printable(strings.Join(ids, ", ")))
 	}
 	return s.Whole(ids[0])
 }
@@ -158,9 +173,12 @@ func (s Store) Whole(id string) (*Finding, error) {
 	dir := filepath.Join(s.Dir, id)
 	for name, text := range f.byName() {
 		*text, err = readText(filepath.Join(dir, name))
-		if err != nil && (name == OriginalName || !errors.Is(err, fs.ErrNotExist)) {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s is damaged: %w", dir, err)
 		}
+	}
+	if f.Original == "" {
+		return nil, fmt.Errorf("%s is damaged: its %s is missing or empty", dir, OriginalName)
 	}
 	f.Variants = map[string]string{}
 	for _, name := range variantsIn(dir) {
@@ -175,8 +193,9 @@ func variantsIn(dir string) []string {
 	entries, _ := os.ReadDir(dir)
 	var names []string
 	for _, entry := range entries {
-		if name, ok := strings.CutPrefix(entry.Name(), variantPrefix); ok && strings.HasSuffix(name, variantSuffix) {
-			names = append(names, strings.TrimSuffix(name, variantSuffix))
+		name, hasPrefix := strings.CutPrefix(entry.Name(), variantPrefix)
+		if name, hasSuffix := strings.CutSuffix(name, variantSuffix); hasPrefix && hasSuffix && checkID(entry.Name()) == nil {
+			names = append(names, name)
 		}
 	}
 	return names

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,6 +22,11 @@ type Run struct {
 	Cases   int     `json:"cases"`
 	Loops   int     `json:"loops"`
 	Spread  Spread  `json:"spread,omitzero"`
+}
+
+// follows also holds for the record of a run's end against that of its start.
+func (r Run) follows(old Run) bool {
+	return cmp.Or(r.Started.Compare(old.Started), cmp.Compare(r.Seconds, old.Seconds)) > 0
 }
 
 // Shard is one of Count disjoint parts of the cases. The zero Shard is all of them.
@@ -68,7 +74,7 @@ func (s Store) NoteRuns(added ...Run) error {
 			rival := func(old Run) bool {
 				return old.Is(run.Compiler) && (old.Shard == run.Shard || old.Shard.Count != run.Shard.Count)
 			}
-			if !slices.ContainsFunc(runs, func(old Run) bool { return rival(old) && old.Started.After(run.Started) }) {
+			if !slices.ContainsFunc(runs, func(old Run) bool { return rival(old) && !run.follows(old) }) {
 				runs = append(slices.DeleteFunc(runs, rival), run)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,7 +42,7 @@ const (
 	runsName    = ".runs.json"
 )
 
-// mostVariants bounds the disk that a common bug takes.
+// mostVariants bounds the disk that a common bug takes in a run. A merge keeps them all.
 const mostVariants = 8
 
 func (f *Files) byName() map[string]*string {
@@ -82,7 +83,7 @@ func (s Store) change(do func(changer) error) error {
 	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
 		return fmt.Errorf("cannot make the corpus: %w", err)
 	}
-	unlock, err := lockedfile.MutexAt(filepath.Join(s.Dir, lockName)).Lock()
+	unlock, err := s.lock()
 	if err == nil {
 		defer unlock()
 		c := changer{s, filepath.Join(s.Dir, scratchName)}
@@ -95,6 +96,14 @@ func (s Store) change(do func(changer) error) error {
 		return fmt.Errorf("cannot write to the corpus %s: %w", s.Dir, err)
 	}
 	return nil
+}
+
+func (s Store) lock() (unlock func(), err error) {
+	path := filepath.Join(s.Dir, lockName)
+	if _, err := statPlain(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return lockedfile.MutexAt(path).Lock()
 }
 
 func (c changer) write(path string, data []byte) error {
@@ -121,16 +130,17 @@ func (c changer) writeRecord(dir string, f Finding) error {
 }
 
 // Add stores f. If the store has a finding with its ID, that one stays, and
-// takes in f's count and variants. Add reports whether f is new.
+// takes in f's count and variants, and f's reproducer if that is another variant.
+// Add reports whether f is new.
 func (s Store) Add(f *Finding) (isNew bool, err error) {
 	added := *f
 	added.Counts, added.FirstSeen = map[string]int{thisRun: f.Count}, Now()
-	return s.put(&added, func(old *Finding) { old.Counts[thisRun] += f.Count })
+	return s.put(&added, mostVariants, func(old *Finding) { old.Counts[thisRun] += f.Count })
 }
 
 // Merge stores a finding from another corpus, and reports whether it is new here.
 func (s Store) Merge(f *Finding) (isNew bool, err error) {
-	return s.put(f, func(old *Finding) {
+	return s.put(f, math.MaxInt, func(old *Finding) {
 		for run, n := range f.Counts {
 			old.Counts[run] = max(old.Counts[run], n)
 		}
@@ -143,17 +153,22 @@ func (s Store) Merge(f *Finding) (isNew bool, err error) {
 	})
 }
 
-func (s Store) put(f *Finding, join func(old *Finding)) (isNew bool, err error) {
+var errInTheWay = errors.New("mend or remove this finding")
+
+func (s Store) put(f *Finding, variantLimit int, join func(old *Finding)) (isNew bool, err error) {
+	if err := checkID(f.ID); err != nil {
+		return false, err
+	}
 	dir := filepath.Join(s.Dir, f.ID)
 	err = s.change(func(c changer) error {
 		if isNew = !s.Has(f.ID); isNew {
-			return c.publish(f)
+			return c.publish(f, variantLimit)
 		}
 		old, err := s.Record(f.ID)
-		if err != nil {
-			return err // Leave what we cannot read for its owner to look at.
+		if err != nil { // Leave what we cannot read for its owner to look at.
+			return fmt.Errorf("%w: %w", errInTheWay, err)
 		}
-		if err := c.addVariants(dir, f.Variants); err != nil {
+		if err := c.addVariants(dir, f.variantsBeside(old), variantLimit); err != nil {
 			return err
 		}
 		join(old)
@@ -162,7 +177,20 @@ func (s Store) put(f *Finding, join func(old *Finding)) (isNew bool, err error) 
 	return isNew, err
 }
 
-func (c changer) publish(f *Finding) error {
+// variantsBeside returns the reproducers of f whose loops differ from those of kept.
+func (f *Finding) variantsBeside(kept *Finding) map[string]string {
+	variants := map[string]string{}
+	for name, text := range f.Variants {
+		variants[variantName(name)] = text
+	}
+	if f.Variant != "" {
+		variants[variantName(f.Variant)] = f.Reduced
+	}
+	delete(variants, variantName(kept.Variant))
+	return variants
+}
+
+func (c changer) publish(f *Finding, variantLimit int) error {
 	dir := filepath.Join(c.scratch, f.ID)
 	if err := os.Mkdir(dir, 0o777); err != nil {
 		return err
@@ -174,15 +202,17 @@ func (c changer) publish(f *Finding) error {
 			}
 		}
 	}
-	if err := cmp.Or(c.addVariants(dir, f.Variants), c.writeRecord(dir, *f)); err != nil {
+	if err := cmp.Or(c.addVariants(dir, f.variantsBeside(f), variantLimit), c.writeRecord(dir, *f)); err != nil {
 		return err
 	}
 	return os.Rename(dir, filepath.Join(c.Dir, f.ID))
 }
 
-func (c changer) addVariants(dir string, variants map[string]string) error {
+func (c changer) addVariants(dir string, variants map[string]string, limit int) error {
+	have := variantsIn(dir)
 	for _, name := range slices.Sorted(maps.Keys(variants)) {
-		if have := variantsIn(dir); len(have) < mostVariants && !slices.Contains(have, name) {
+		if len(have) < limit && !slices.Contains(have, name) {
+			have = append(have, name)
 			if err := c.write(filepath.Join(dir, variantPrefix+name+variantSuffix), []byte(variants[name])); err != nil {
 				return err
 			}
@@ -210,6 +240,9 @@ func (s Store) AddRepeats(id string, n int) error {
 
 // Remove deletes a finding, if it is there.
 func (s Store) Remove(id string) error {
+	if err := checkID(id); err != nil {
+		return err
+	}
 	return s.change(func(c changer) error {
 		if err := os.Rename(filepath.Join(s.Dir, id), filepath.Join(c.scratch, id)); !errors.Is(err, fs.ErrNotExist) {
 			return err
