@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -144,10 +143,8 @@ func fuzzConfig(c *cli.Context) (campaign.Config, error) {
 	if c.Bool("stats") {
 		config.Stats = &gen.Stats{}
 	}
-	var err error
-	if c.IsSet("shard") {
-		config.Shard, err = parseShard(c.String("shard"))
-	}
+	shard, err := shardOf(c)
+	config.Shard = campaign.Shard(shard)
 	if err == nil && c.IsSet("from") {
 		config.Seeds, err = seedsIn(c.String("from"))
 	}
@@ -165,17 +162,6 @@ func seedsIn(dir string) ([]*shader.Shader, error) {
 		err = fmt.Errorf("%s holds no shader to start from", dir)
 	}
 	return seeds, err
-}
-
-// parseShard takes N/N for 0/N, so that shards may be counted from 0 or from 1.
-func parseShard(text string) (campaign.Shard, error) {
-	before, after, _ := strings.Cut(text, "/")
-	index, indexErr := strconv.ParseUint(before, 10, 20)
-	count, countErr := strconv.ParseUint(after, 10, 20)
-	if indexErr != nil || countErr != nil || count == 0 || index > count {
-		return campaign.Shard{}, fmt.Errorf("--shard must be I/N with I from 0 to N, not %q", text)
-	}
-	return campaign.Shard{Index: int(index % count), Count: int(count)}, nil
 }
 
 func printSummary(store corpus.Store, s campaign.Summary) error {
