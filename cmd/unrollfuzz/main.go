@@ -67,7 +67,7 @@ func newApp() *cli.App {
 			"125 the target cannot be started or can run none of it.",
 		Commands: []*cli.Command{
 			fuzzCommand(), reproCommand(), reduceCommand(), exportCommand(), runCommand(),
-			unrollCommand(), genCommand(), corpusCommand(), targetsCommand(), faultsCommand(),
+			unrollCommand(), genCommand(), corpusCommand(), reportCommand(), targetsCommand(), faultsCommand(),
 		},
 		Action:                    needsCommand,
 		OnUsageError:              usageError,
