@@ -25,6 +25,8 @@ const (
 	Rejected         Kind = "rejected"
 	InvalidOutput    Kind = "invalid-output"
 	InterfaceChanged Kind = "interface-changed"
+	// Stall is a size that "limits" gave up on. Unlike a hang, it may only be slow.
+	Stall Kind = "stall"
 )
 
 // Finding is a confirmed failure, or a group of them that look like one bug. It
@@ -100,6 +102,17 @@ func (c Compiler) Name() string {
 	return c.Target
 }
 
+// Flags returns the words of a command line that select it.
+func (c Compiler) Flags() []string {
+	switch {
+	case c.Device != "":
+		return []string{"--target", c.Target, "--device", c.Device}
+	case c.Driver != "":
+		return []string{"--target", c.Target, "--driver", c.Driver}
+	}
+	return []string{"--target", c.Target}
+}
+
 // Replay is what came of running a stored reproducer again.
 type Replay struct {
 	Compiler
@@ -115,6 +128,14 @@ func (f *Finding) NoteReplay(r Replay) {
 	case r.When.After(f.Replays[i].When):
 		f.Replays[i] = r
 	}
+}
+
+// LatestReplay returns the latest on any compiler, or nil.
+func (f *Finding) LatestReplay() *Replay {
+	if len(f.Replays) == 0 {
+		return nil
+	}
+	return new(slices.MaxFunc(f.Replays, func(a, b Replay) int { return a.When.Compare(b.When) }))
 }
 
 // InputMap shows which values of one or two inputs fail, with the others held.

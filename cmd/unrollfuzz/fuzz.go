@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -145,9 +144,7 @@ func fuzzConfig(c *cli.Context) (campaign.Config, error) {
 		config.Time = defaultFuzzTime
 	}
 	var err error
-	if c.IsSet("shard") {
-		config.Shard, err = parseShard(c.String("shard"))
-	}
+	config.Shard, err = shardOf(c)
 	if err == nil && c.IsSet("from") {
 		config.Seeds, err = seedsIn(c.String("from"))
 	}
@@ -165,17 +162,6 @@ func seedsIn(dir string) ([]*shader.Shader, error) {
 		err = fmt.Errorf("%s holds no shader to start from", dir)
 	}
 	return seeds, err
-}
-
-// parseShard takes N/N for 0/N, so that shards may be counted from 0 or from 1.
-func parseShard(text string) (corpus.Shard, error) {
-	before, after, _ := strings.Cut(text, "/")
-	index, indexErr := strconv.ParseUint(before, 10, 20)
-	count, countErr := strconv.ParseUint(after, 10, 20)
-	if indexErr != nil || countErr != nil || count == 0 || index > count {
-		return corpus.Shard{}, fmt.Errorf("--shard must be I/N with I from 0 to N, not %q", text)
-	}
-	return corpus.Shard{Index: int(index % count), Count: int(count)}, nil
 }
 
 // printSummary puts the new findings first and the known ones last, each smallest first.

@@ -74,9 +74,7 @@ func measureLimits(c *cli.Context) error {
 				return err
 			}
 			row.Path = store.Path(f.ID)
-			result.Findings = append(result.Findings, campaign.Group{
-				ID: f.ID, Kind: f.Kind, Count: 1, Seconds: time.Since(start).Seconds(), Path: row.Path, Shape: f.Shape, New: isNew,
-			})
+			result.Findings = append(result.Findings, campaign.GroupOf(f, store, time.Since(start), isNew))
 		}
 		result.Cases, result.Loops, result.Limits = result.Cases+limit.Cases, result.Loops+limit.Loops, append(result.Limits, row)
 	}

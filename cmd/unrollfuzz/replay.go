@@ -10,6 +10,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/judge"
+	"github.com/unrollfuzz/unrollfuzz/internal/limits"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 )
 
@@ -125,6 +126,9 @@ func (r *replayer) replay(id string) (replayed, error) {
 	f, err := r.store.Whole(id)
 	if err != nil {
 		return replayed{ID: id, Result: notRun, Why: err.Error()}, nil
+	}
+	if f.Origin == limits.Origin { // It may be past what the target declares, or only slow.
+		return replayed{ID: id, Result: notRun, Why: "measure it again with " + f.Command}, nil
 	}
 	flags, err := targetFor(r.Context, r.String("target"), f)
 	if err != nil {

@@ -20,6 +20,12 @@ import (
 // commentWidth leaves room for "# " in 80 columns.
 const commentWidth = 76
 
+// Record makes a finding, with no ID, of a failure as it is.
+func (j Judge) Record(ctx context.Context, v Verdict, shape string) *corpus.Finding {
+	v.Test = j.Target.Info().AsRun(v.Test)
+	return j.describe(ctx, v, cause.Cause{Shape: shape}, false)
+}
+
 // describe says what went wrong in a failure. If it is thorough it runs the
 // target again, for the control and the map of inputs, and to check the export.
 func (j Judge) describe(ctx context.Context, v Verdict, c cause.Cause, thorough bool) *corpus.Finding {
@@ -189,6 +195,7 @@ var symptoms = map[corpus.Kind]string{
 	corpus.CompileHang:      "hangs the compiler",
 	corpus.Rejected:         "is rejected, though it is valid",
 	corpus.InvalidOutput:    "is compiled to invalid code",
+	corpus.Stall:            "takes very long",
 	corpus.InterfaceChanged: "has its interface changed",
 }
 

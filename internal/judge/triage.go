@@ -174,12 +174,7 @@ func (tr Triage) isDamaged(id string) bool {
 }
 
 func replayCommand(f *corpus.Finding, store *corpus.Store) string {
-	words := []string{"unrollfuzz", "corpus", "replay", f.ID, "--target", f.Target}
-	if f.Device != "" {
-		words = append(words, "--device", f.Device)
-	} else if f.Driver != "" {
-		words = append(words, "--driver", f.Driver)
-	}
+	words := append([]string{"unrollfuzz", "corpus", "replay", f.ID}, f.Flags()...)
 	if store != nil && store.Dir != corpus.DefaultDir {
 		words = append(words, "--corpus", store.Dir)
 	}

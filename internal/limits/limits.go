@@ -15,9 +15,6 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/interp"
 )
 
-// Stall is the kind of a size that was given up on. Unlike a hang, it may only be slow.
-const Stall corpus.Kind = "stall"
-
 // DefaultPatience keeps all the families together under a minute on Mesa.
 const DefaultPatience = 2 * time.Second
 
@@ -111,23 +108,23 @@ func (s *search) try(ctx context.Context, size int) error {
 	}
 	switch {
 	case err != nil && errors.Is(context.Cause(ctx), errOutOfPatience):
-		v = judge.Verdict{Test: t, Result: target.Result{Kind: Stall, Detail: fmt.Sprintf("took more than %s of CPU time to compile and run", s.patience)}}
+		v = judge.Verdict{Test: t, Result: target.Result{Kind: corpus.Stall, Detail: fmt.Sprintf("took more than %s of CPU time to compile and run", s.patience)}}
 	case err != nil:
 		return err
-	case v.Kind == corpus.NonTermination && v.Transformed == nil:
+	case v.Kind == corpus.NonTermination && !info.Interpreted:
 		// A driver's time to run is meant for small shaders, and proves nothing of these.
-		v.Kind, v.Detail = Stall, strings.TrimPrefix(v.Detail, "a hang ")
+		v.Kind, v.Detail = corpus.Stall, strings.TrimPrefix(v.Detail, "a hang ")
 	}
 
 	s.Cases++
 	for _, stage := range t.Stages {
 		s.Loops += len(stage.Loops())
 	}
-	switch s.stalled = v.Kind == Stall; {
+	switch s.stalled = v.Kind == corpus.Stall; {
 	case !v.Failed():
 		s.Passed = size
 	case !s.stalled || s.Failed == 0: // A stall must not take the place of a sure failure.
-		s.Finding, s.Detail = s.family.finding(info, size, v)
+		s.Finding, s.Detail = s.family.finding(ctx, s.judge, size, v)
 		s.Failed, s.Kind = size, v.Kind
 	}
 	return nil

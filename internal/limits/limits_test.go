@@ -82,9 +82,9 @@ func TestSearch(t *testing.T) {
 		"nothing passes":        {&fake{past: giving(crash, nil, 0)}, outcome{0, 1, true, corpus.Crash, ""}},
 		"no limit":              {&fake{limit: 1000}, outcome{passed: 1000}},
 		"a fluke":               {&fake{limit: 9, past: giving(crash, nil, 0), onlyOnce: true}, outcome{passed: 1000}},
-		"a stall":               {&fake{limit: 100, past: spin}, outcome{64, 128, false, Stall, ""}},
+		"a stall":               {&fake{limit: 100, past: spin}, outcome{64, 128, false, corpus.Stall, ""}},
 		"a stall below a crash": {&fake{limit: 70, past: crashThenSpin}, outcome{64, 128, false, corpus.Crash, ""}},
-		"a slow run":            {&fake{limit: 100, past: giving(target.Result{Kind: corpus.NonTermination}, nil, 0)}, outcome{64, 128, false, Stall, ""}},
+		"a slow run":            {&fake{limit: 100, past: giving(target.Result{Kind: corpus.NonTermination}, nil, 0)}, outcome{64, 128, false, corpus.Stall, ""}},
 		"too dear to close":     {&fake{limit: 256, past: giving(crash, nil, DefaultPatience/2)}, outcome{256, 288, false, corpus.Crash, ""}},
 		"unsupported":           {&fake{limit: 100, past: giving(target.Result{}, &target.Unsupported{Why: "no"}, 0)}, outcome{passed: 64, notTried: "no"}},
 	} {
@@ -145,7 +145,7 @@ func TestSoftpipe(t *testing.T) {
 	}
 
 	// Mesa's time to compile doubles with each level.
-	if loops, err := Measure(t.Context(), on, named("nested loops"), 200*time.Millisecond); err != nil || loops.Kind != Stall {
+	if loops, err := Measure(t.Context(), on, named("nested loops"), 200*time.Millisecond); err != nil || loops.Kind != corpus.Stall {
 		t.Errorf("%+v, %v", loops, err)
 	}
 
