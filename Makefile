@@ -32,12 +32,12 @@ bench:
 mutants:
 	go test ./internal/campaign -run TestMutants -count 1 -cpu 1 -v -seeds 10 -first-seed $(SEED)
 
-# Releases of Mesa to test, as --target gl:compilers/mesa-VERSION.
-compilers: $(addprefix compilers/mesa-,18.3.1 21.2.5 26.2.3)
+# Releases to test, as in --target gl:compilers/mesa-26.2.3 or spirv-opt:compilers/spirv-tools-2026.4.
+compilers: $(addprefix compilers/mesa-,18.3.1 21.2.5 26.2.3) compilers/spirv-tools-2026.4
 
-compilers/mesa-%:
+compilers/%:
 	@command -v micromamba >/dev/null || { echo "make compilers needs micromamba"; exit 1; }
-	micromamba create -y -q -p "$(CURDIR)/$@" -c conda-forge mesalib=$*
+	micromamba create -y -q -p "$(CURDIR)/$@" -c conda-forge $(subst spirv-tools-,spirv-tools=,$(subst mesa-,mesalib=,$*))
 
 dist:
 	rm -rf dist/$(ARCHIVE)

@@ -123,7 +123,11 @@ func (w *Worker) generate(b Batch, on target.Info) (t *shader.Test, recipe *pack
 		if made.Loops += len(c.Loops); w.info.Pack == 0 {
 			return c.Test, nil, made
 		}
-		packed = append(packed, pack.NewCase(c.Test, src, interp.Options{MaxTrips: gen.MaxTrips, Portable: true}))
+		one := pack.NewCase(c.Test)
+		if !w.info.Interpreted { // The interpreter has no lanes to get wrong.
+			one = one.Diverging(src, interp.Options{MaxTrips: gen.MaxTrips, Portable: true})
+		}
+		packed = append(packed, one)
 	}
 	if len(packed) > 0 {
 		recipe = &pack.Pack{Cases: packed, Stage: b.Stage, GLSL: w.info.GLSL}

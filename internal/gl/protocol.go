@@ -3,6 +3,7 @@
 package gl
 
 import (
+	"github.com/unrollfuzz/unrollfuzz/internal/worker"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
@@ -68,7 +69,7 @@ type Uniform struct {
 // Reply answers a request. A Job gets one when it is compiled, and then, unless
 // it was rejected, one when it is done.
 type Reply struct {
-	Error   string // the worker could not do as asked
+	worker.Trouble
 	Driver  Driver
 	Devices []string
 

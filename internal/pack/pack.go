@@ -33,9 +33,8 @@ type Case struct {
 	perLane []string
 }
 
-// NewCase takes a test from package gen. Some of its inputs will reach the loops
-// as uniforms, and the others for each invocation, so that lanes diverge.
-func NewCase(t *shader.Test, choices interp.Rand, o interp.Options) Case {
+// NewCase takes a test from package gen.
+func NewCase(t *shader.Test) Case {
 	c := Case{shader: t.Stages[0]}
 	var sets []*shader.Set
 	for _, command := range t.Commands {
@@ -46,6 +45,12 @@ func NewCase(t *shader.Test, choices interp.Rand, o interp.Options) Case {
 			c.inputs, sets = append(c.inputs, sets), nil
 		}
 	}
+	return c
+}
+
+// Diverging returns c with some of its inputs different in each invocation.
+func (c Case) Diverging(choices interp.Rand, o interp.Options) Case {
+	t := &shader.Test{Stages: []*shader.Shader{c.shader}, Surface: shader.Surface{Width: 1, Height: 1, Format: shader.Int32}}
 	for _, set := range c.inputs[0] {
 		if t.Uniform(set.Name).Type.IsScalar() && choices.IntN(3) == 0 {
 			c.perLane = append(c.perLane, set.Name)
@@ -140,9 +145,13 @@ func (p Pack) Simplify(fails func(Pack) bool) Pack {
 		return true
 	}
 	reduce.List(p.Cases, func(kept []Case) bool { return try(func(q *Pack) { q.Cases = kept }) })
-	if p.Stage != shader.Fragment {
-		try(func(q *Pack) { q.Stage = shader.Fragment })
+	asFragment := func() {
+		if p.Stage != shader.Fragment {
+			try(func(q *Pack) { q.Stage = shader.Fragment })
+		}
 	}
+	diverged := p.diverges()
+	asFragment()
 	for i := range p.Cases {
 		if len(p.Cases[i].perLane) == 0 {
 			continue
@@ -151,6 +160,9 @@ func (p Pack) Simplify(fails func(Pack) bool) Pack {
 		if !try(func(q *Pack) { q.Cases[i] = q.Cases[i].lanesAsDraws() }) {
 			reduce.List(p.Cases[i].perLane, func(kept []string) bool { return try(func(q *Pack) { q.Cases[i].perLane = kept }) })
 		}
+	}
+	if diverged && !p.diverges() { // A target may run only such fragment shaders.
+		asFragment()
 	}
 	return p
 }

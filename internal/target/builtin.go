@@ -98,24 +98,32 @@ func (b *Builtin) Transform(t *shader.Test) (r Result) {
 
 // Run implements Target.
 func (b *Builtin) Run(_ context.Context, t *shader.Test) (Result, error) {
-	return interpret(b.Transform(t), b.maxTrips, false)
+	return b.run(t, false)
 }
 
 // Confirm implements Target.
 func (b *Builtin) Confirm(_ context.Context, t *shader.Test) (Result, error) {
-	return interpret(b.Transform(t), b.maxTrips, true)
+	return b.run(t, true)
 }
 
-// interpret fills in r by running its transformed program. The long run that
+func (b *Builtin) run(t *shader.Test, patient bool) (Result, error) {
+	r := b.Transform(t)
+	return interpret(r, r.Transformed, interp.Options{MaxTrips: b.maxTrips}, patient)
+}
+
+// interpret fills in r by running a transformed test. The long run that
 // confirms a hang is the faster engine's job.
-func interpret(r Result, maxTrips int, patient bool) (Result, error) {
+func interpret(r Result, t *shader.Test, o interp.Options, patient bool) (Result, error) {
 	if r.Kind != "" {
 		return r, nil
 	}
-	result, err := interp.Run(r.Transformed, interp.Options{MaxTrips: suspectFactor * maxTrips})
+	maxTrips := o.MaxTrips
+	o.MaxTrips = suspectFactor * maxTrips
+	result, err := interp.Run(t, o)
 	stop, stopped := errors.AsType[*interp.Stop](err)
 	if patient && stopped && stop.Reason == interp.OutOfTrips {
-		result, err = interp.Run(r.Transformed, interp.Options{Engine: interp.WebAssembly, MaxTrips: confirmFactor * maxTrips})
+		o.Engine, o.MaxTrips = interp.WebAssembly, confirmFactor*maxTrips
+		result, err = interp.Run(t, o)
 		stop, stopped = errors.AsType[*interp.Stop](err)
 	}
 	r.Pixels = make([]shader.Pixel, len(result.Readings))

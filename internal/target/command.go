@@ -1,7 +1,6 @@
 package target
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,13 +55,18 @@ func serveCommand(request commandRequest, reply func(commandReply)) {
 	reply(result)
 }
 
+// bench runs programs in a worker, on files in a folder of its own.
+type bench struct {
+	env    []string
+	dir    string
+	worker *worker.Process[commandRequest, commandReply]
+}
+
 // command is a user's command line, split once into words. No shell reads it,
 // and file names go in as whole or partial words.
 type command struct {
-	words  []string
-	env    []string
-	dir    string // for the files
-	worker *worker.Process[commandRequest, commandReply]
+	bench
+	words []string
 }
 
 func newCommand(line string, appended ...string) (*command, error) {
@@ -74,58 +78,67 @@ func newCommand(line string, appended ...string) (*command, error) {
 		return nil, &Unavailable{fmt.Sprintf("cannot start %s: %v", words[0], errors.Unwrap(err))}
 	}
 	c := &command{words: words}
-	if !c.mentions(inPlaceholder) {
+	if !mentions(words, inPlaceholder) {
 		c.words = slices.Concat(words, []string{inPlaceholder}, appended)
 	}
-	c.dir, err = os.MkdirTemp("", "unrollfuzz-")
-	return c, err
+	return c, c.makeDir()
 }
 
-func (c *command) mentions(placeholder string) bool {
-	return slices.ContainsFunc(c.words, func(word string) bool { return strings.Contains(word, placeholder) })
+func (b *bench) makeDir() (err error) {
+	b.dir, err = os.MkdirTemp("", "unrollfuzz-")
+	return err
 }
 
-func (c *command) Close() {
-	c.stop()
-	_ = os.RemoveAll(c.dir)
+func mentions(words []string, placeholder string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, placeholder) })
 }
 
-func (c *command) stop() {
-	if c.worker != nil {
-		c.worker.Close()
-		c.worker = nil
+func (b *bench) Close() {
+	b.stop()
+	_ = os.RemoveAll(b.dir)
+}
+
+func (b *bench) stop() {
+	if b.worker != nil {
+		b.worker.Close()
+		b.worker = nil
 	}
 }
 
 // run gives the command a file with that extension. If it names an output file,
 // that takes the place of its standard output. A fatal signal is a *worker.Death.
 func (c *command) run(ctx context.Context, text, extension string, limits worker.Limits) (commandReply, error) {
-	in, out := filepath.Join(c.dir, "in"+extension), filepath.Join(c.dir, "out"+extension)
+	return c.filter(ctx, c.words, text, extension, limits)
+}
+
+func (b *bench) filter(ctx context.Context, words []string, text, extension string, limits worker.Limits) (commandReply, error) {
+	in, out := filepath.Join(b.dir, "in"+extension), filepath.Join(b.dir, "out"+extension)
 	if err := errors.Join(os.WriteFile(in, []byte(text), 0o600), os.RemoveAll(out)); err != nil {
 		return commandReply{}, err
 	}
-	names, args := strings.NewReplacer(inPlaceholder, in, outPlaceholder, out), slices.Clone(c.words)
+	names, args := strings.NewReplacer(inPlaceholder, in, outPlaceholder, out), slices.Clone(words)
 	for i, word := range args {
 		args[i] = names.Replace(word)
 	}
-	reply, err := undisturbed(ctx, func() (commandReply, error) { return c.attempt(ctx, args, limits) })
-	if err == nil && !reply.Failed && c.mentions(outPlaceholder) {
+	reply, err := undisturbed(ctx, func() (commandReply, error) { return b.attempt(ctx, args, limits) })
+	if err == nil && !reply.Failed && mentions(words, outPlaceholder) {
 		data, _ := os.ReadFile(out)
 		reply.Stdout = string(data)
 	}
+	reply.Stderr = strings.ReplaceAll(reply.Stderr, b.dir, "")
 	return reply, err
 }
 
-func (c *command) attempt(ctx context.Context, args []string, limits worker.Limits) (reply commandReply, err error) {
-	if c.worker == nil {
-		if c.worker, err = worker.Start[commandRequest, commandReply](commandRole, c.env, true); err != nil {
+func (b *bench) attempt(ctx context.Context, args []string, limits worker.Limits) (reply commandReply, err error) {
+	if b.worker == nil {
+		if b.worker, err = worker.Start[commandRequest, commandReply](commandRole, b.env, true); err != nil {
 			return reply, err
 		}
 	}
-	c.worker.Send(commandRequest{args})
-	switch reply, err = c.worker.Receive(ctx, limits); {
+	b.worker.Send(commandRequest{args})
+	switch reply, err = b.worker.Receive(ctx, limits); {
 	case err != nil:
-		c.stop()
+		b.stop()
 		return reply, err
 	case reply.Error != "":
 		return reply, &Unavailable{reply.Error}
@@ -133,25 +146,4 @@ func (c *command) attempt(ctx context.Context, args []string, limits worker.Limi
 		return reply, reply.Death
 	}
 	return reply, nil
-}
-
-// tried returns on if it gets a shader with no loop right. A command that does
-// not would otherwise make a finding of every case.
-func tried(ctx context.Context, on Target) (Target, error) {
-	s, _ := shader.Parse(shader.Source{Text: "#version 130\nuniform int n; out ivec4 result; void main() { result = ivec4(n); }"})
-	surface := shader.Surface{Width: 1, Height: 1, Format: shader.Int32}
-	probe := &shader.Probe{Area: surface.Bounds(), Want: shader.Pixel{7, 7, 7, 7}}
-	result, err := on.Confirm(ctx, &shader.Test{
-		Stages: []*shader.Shader{s}, Surface: surface,
-		Commands: []shader.Command{&shader.Set{Name: "n", Values: probe.Want[:1]}, shader.FullDraw, probe},
-	})
-	if err == nil && result.Kind == "" && slices.Equal(result.Pixels, []shader.Pixel{probe.Want}) {
-		return on, nil
-	}
-	on.Close()
-	why := cmp.Or(result.Detail, "a wrong result")
-	if err != nil {
-		why = err.Error()
-	}
-	return nil, &Unavailable{fmt.Sprintf("%s fails on a shader with no loop: %s", on.Info().Name, why)}
 }

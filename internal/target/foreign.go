@@ -11,6 +11,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/gl"
+	"github.com/unrollfuzz/unrollfuzz/internal/vk"
 	"github.com/unrollfuzz/unrollfuzz/internal/worker"
 )
 
@@ -18,6 +19,7 @@ import (
 // process is one. main and TestMain call it first.
 func ServeWorker() {
 	gl.Serve()
+	vk.Serve()
 	worker.Serve(commandRole, serveCommand)
 }
 

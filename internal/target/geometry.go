@@ -17,7 +17,9 @@ func WithGeometry(on Target, g *Geometry) (Target, error) {
 	if !ok {
 		return nil, &Unsupported{"only gl runs geometry shaders"}
 	}
-	return &driver{info: d.info, route: d.route, facts: d.facts, geometry: g}, nil
+	other := *d
+	other.worker, other.geometry = nil, g
+	return &other, nil
 }
 
 func (g *Geometry) addTo(job *gl.Job) {

@@ -21,9 +21,6 @@ const (
 	// llvmpipeTrips is half of the budget that llvmpipe before 25.0 has for all the
 	// loops and lanes of a shader. The half allows for loops that it enters with no lane on.
 	llvmpipeTrips = 65535 / 2
-	// A worker that has leaked this much is replaced, long before the cap would blame a shader.
-	leakLimit      = memoryCap / 2
-	leakCheckEvery = 64
 )
 
 // lateCompiling is the time for a draw that was seen to be still in LLVM.
@@ -31,13 +28,16 @@ var lateCompiling = phase{"compiling at the first draw", corpus.CompileHang, com
 
 // driver is an OpenGL driver in a worker process.
 type driver struct {
-	info   Info
-	route  glRoute
-	facts  gl.Driver
-	worker *worker.Process[gl.Request, gl.Reply] // nil between a death and the next run
-	jobs   int
-
+	glHost
+	info     Info
+	facts    gl.Driver
 	geometry *Geometry // see WithGeometry
+}
+
+type glHost = host[gl.Request, gl.Reply]
+
+func (r glRoute) host() glHost {
+	return glHost{role: gl.Role, env: r.env, hello: gl.Request{Open: &r.Open}}
 }
 
 func openGL(ctx context.Context, spec, prefix string, o Options) (Target, error) {
@@ -53,8 +53,9 @@ func openGL(ctx context.Context, spec, prefix string, o Options) (Target, error)
 	}
 	var firstErr error
 	for _, route := range routes {
-		d := &driver{route: route}
-		if _, err = undisturbed(ctx, func() (gl.Reply, error) { return d.start(ctx) }); err == nil && strings.Contains(d.facts.Renderer, o.Driver) {
+		d := &driver{glHost: route.host()}
+		reply, err := d.open(ctx)
+		if d.facts = reply.Driver; err == nil && strings.Contains(d.facts.Renderer, o.Driver) {
 			d.describe(spec, o)
 			return d, nil
 		}
@@ -97,46 +98,9 @@ func (d *driver) describe(spec string, o Options) {
 	}
 }
 
-func (d *driver) start(ctx context.Context) (reply gl.Reply, err error) {
-	if d.worker, err = worker.Start[gl.Request, gl.Reply](gl.Role, d.route.env, false); err != nil {
-		return reply, err
-	}
-	d.worker.Send(gl.Request{Open: &d.route.Open})
-	reply, err = d.receive(ctx, starting.limits(0, false))
-	if death, ok := errors.AsType[*worker.Death](err); ok && death.Cause != worker.Disturbed {
-		return reply, errors.New("the driver crashed or hung as it started")
-	}
-	if err == nil {
-		d.facts = reply.Driver
-		d.worker.MapLibraries()
-	}
-	return reply, err
-}
-
-func (d *driver) receive(ctx context.Context, limits worker.Limits) (gl.Reply, error) {
-	reply, err := d.worker.Receive(ctx, limits)
-	if err == nil && reply.Error != "" {
-		err = errors.New(reply.Error)
-	}
-	if err != nil {
-		d.Close()
-	}
-	return reply, err
-}
-
 func (d *driver) Info() Info { return d.info }
 
-func (d *driver) Close() {
-	if d.worker != nil {
-		d.worker.Close()
-		d.worker = nil
-	}
-}
-
 func (d *driver) Run(ctx context.Context, t *shader.Test) (Result, error) {
-	if d.jobs++; d.jobs%leakCheckEvery == 0 && d.worker != nil && d.worker.Memory() > leakLimit {
-		d.Close()
-	}
 	return d.run(ctx, t, false)
 }
 
@@ -165,17 +129,14 @@ func (d *driver) run(ctx context.Context, t *shader.Test, patient bool) (Result,
 }
 
 func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patient bool) (Result, error) {
-	if d.worker == nil {
-		if _, err := d.start(ctx); err != nil {
-			return Result{}, err
-		}
-	}
-	size, child := 0, d.worker
+	size := 0
 	for _, source := range job.Sources {
 		size += len(source)
 	}
-	site := crashSiteIn(child.Locate)
-	child.Send(gl.Request{Job: job})
+	site, err := d.send(ctx, gl.Request{Job: job})
+	if err != nil {
+		return Result{}, err
+	}
 	reply, err := d.receive(ctx, compiling.limits(size, patient))
 	if err != nil {
 		return compiling.failure(err, site)
@@ -199,8 +160,8 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patien
 
 // hardwareDevices lists what --device can name.
 func hardwareDevices(ctx context.Context) []string {
-	d := &driver{route: glRoute{Open: gl.Open{Library: "libEGL.so.1", ListDevices: true}}}
+	d := glRoute{Open: gl.Open{Library: "libEGL.so.1", ListDevices: true}}.host()
 	defer d.Close()
-	reply, _ := d.start(ctx)
+	reply, _ := d.open(ctx)
 	return reply.Devices
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/internal/gl"
 )
 
-// CompilersDir is where "make compilers" installs releases of Mesa.
+// CompilersDir is where "make compilers" installs releases of Mesa and the SPIR-V tools.
 const CompilersDir = "compilers"
 
 // Offer is a target that this machine has, or could have.
@@ -19,7 +19,7 @@ type Offer struct {
 	Detail string `json:"detail"`
 }
 
-// Offers tries each target that needs no argument, and each Mesa in CompilersDir.
+// Offers tries each target that needs no argument, and each release in CompilersDir.
 func Offers(ctx context.Context) []Offer {
 	offers := []Offer{{"--target builtin", true, "our own unroller; \"unrollfuzz faults\" lists the FAULTs for builtin:FAULT"}}
 	try := func(spec string, o Options) Offer {
@@ -52,6 +52,20 @@ func Offers(ctx context.Context) []Offer {
 	}
 	if len(devices) == 0 {
 		offers = append(offers, Offer{"--target gl --device NAME", false, "EGL lists no hardware device; it needs libegl1 and the GPU's own driver"})
+	}
+	offers = append(offers, try("vulkan", Options{}))
+	for _, prefix := range prefixes {
+		if offer := try("vulkan:"+prefix, Options{}); offer.Usable { // Old releases have no lavapipe.
+			offers = append(offers, offer)
+		}
+	}
+	for i, name := range vulkanDevices(ctx) {
+		offers = append(offers, Offer{fmt.Sprintf("--target vulkan --device %d", i), true, name})
+	}
+	offers = append(offers, try("spirv-opt", Options{}))
+	prefixes, _ = filepath.Glob(filepath.Join(CompilersDir, "spirv-tools-*"))
+	for _, prefix := range prefixes {
+		offers = append(offers, try("spirv-opt:"+prefix, Options{}))
 	}
 	return append(offers,
 		Offer{"--target cmd:COMMAND", true, "any tool from GLSL to GLSL"},

@@ -184,7 +184,15 @@ func Open(ctx context.Context, spec string, o Options) (Target, error) {
 	case o.Unguarded && o.Device == "":
 		return nil, errors.New("--unguarded goes only with --device")
 	}
-	switch family, argument, _ := strings.Cut(spec, ":"); family {
+	family, argument, _ := strings.Cut(spec, ":")
+	if o.Passes != "" && family != "spirv-opt" && family != "vulkan" {
+		return nil, fmt.Errorf("--passes goes with spirv-opt or vulkan, not with %s", spec)
+	}
+	switch family {
+	case "spirv-opt":
+		return openOptimiser(ctx, spec, argument, o)
+	case "vulkan":
+		return openVulkan(ctx, spec, argument, o)
 	case "builtin":
 		return openBuiltin(spec, argument, o)
 	case "gl":

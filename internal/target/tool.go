@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -44,7 +45,7 @@ func (t *tool) transformAndRun(ctx context.Context, test *shader.Test, patient b
 			return compiling.failure(err, commandCrashSite)
 		}
 		if reply.Failed {
-			return rejection(strings.ReplaceAll(reply.Stderr+"\n"+reply.Stdout, t.dir, "")), nil
+			return rejection(reply.Stderr + "\n" + strings.ReplaceAll(reply.Stdout, t.dir, "")), nil
 		}
 		out, err := shader.Parse(shader.Source{File: "its output", Text: reply.Stdout, Stage: s.Stage})
 		if problem, ok := errors.AsType[*shader.Error](err); ok && problem.Unsupported {
@@ -52,8 +53,12 @@ func (t *tool) transformAndRun(ctx context.Context, test *shader.Test, patient b
 		} else if ok {
 			return Result{Kind: corpus.InvalidOutput, Detail: problem.Error()}, nil
 		}
+		if change := shader.InterfaceChange(s, out); change != "" {
+			return Result{Kind: corpus.InterfaceChanged, Detail: change}, nil
+		}
 		test = test.WithStage(out)
 	}
 	// The tool may have dropped a uniform, or made it shorter.
-	return interpret(Result{Transformed: test.WithoutStraySets()}, t.maxTrips, patient)
+	test = test.WithoutStraySets()
+	return interpret(Result{Transformed: test}, test, interp.Options{MaxTrips: t.maxTrips}, patient)
 }

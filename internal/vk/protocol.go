@@ -2,7 +2,10 @@
 // without cgo. It runs only inside a worker process.
 package vk
 
-import "github.com/unrollfuzz/unrollfuzz/shader"
+import (
+	"github.com/unrollfuzz/unrollfuzz/internal/worker"
+	"github.com/unrollfuzz/unrollfuzz/shader"
+)
 
 // Role is the worker role that Serve answers to.
 const Role = "vulkan"
@@ -33,7 +36,7 @@ func (d Driver) String() string { return d.Device + ", " + d.Version }
 // Reply answers a request. A Job gets one when it is compiled, and then, unless
 // that has an Error, Unsupported or a Failure, one when it is done.
 type Reply struct {
-	Error   string // the worker could not do as asked
+	worker.Trouble
 	Driver  Driver
 	Devices []string
 

@@ -2,10 +2,22 @@ package worker
 
 import (
 	"encoding/gob"
+	"errors"
 	"os"
 	"runtime"
 	"syscall"
 )
+
+// Trouble is the part of a reply that says that the worker could not do as asked.
+type Trouble struct{ Error string }
+
+// Err returns nil if there was no trouble.
+func (t Trouble) Err() error {
+	if t.Error == "" {
+		return nil
+	}
+	return errors.New(t.Error)
+}
 
 // Serve does nothing unless this process was started in that role. Then it
 // answers requests on one thread until its parent goes, and never returns.

@@ -56,7 +56,7 @@ func TestGeneratedCasesKeepTheirValues(t *testing.T) {
 		if stage != shader.Fragment && strings.Contains(c.Test.Stages[0].String(), "discard") {
 			continue
 		}
-		if cases = append(cases, pack.NewCase(c.Test, gen.Seeded(1, uint64(packs)), reference)); len(cases) < perShader {
+		if cases = append(cases, pack.NewCase(c.Test).Diverging(gen.Seeded(1, uint64(packs)), reference)); len(cases) < perShader {
 			continue
 		}
 		test, err := pack.Pack{Cases: cases, Stage: stage}.Test(reference)

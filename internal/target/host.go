@@ -1,0 +1,78 @@
+package target
+
+import (
+	"context"
+	"errors"
+
+	"github.com/unrollfuzz/unrollfuzz/internal/worker"
+)
+
+// A worker that has leaked this much is replaced, long before the cap would blame a shader.
+const (
+	leakLimit      = memoryCap / 2
+	leakCheckEvery = 64
+)
+
+// answer is a worker's reply, which may say that it could not do as asked.
+type answer interface{ Err() error }
+
+// host keeps a driver alive in a worker process.
+type host[Request any, Reply answer] struct {
+	role   string
+	env    []string
+	hello  Request                         // opens the driver
+	worker *worker.Process[Request, Reply] // nil between a death and the next job
+	jobs   int
+}
+
+// open starts the driver, and returns its reply to hello.
+func (h *host[Request, Reply]) open(ctx context.Context) (Reply, error) {
+	return undisturbed(ctx, func() (Reply, error) { return h.start(ctx) })
+}
+
+func (h *host[Request, Reply]) start(ctx context.Context) (reply Reply, err error) {
+	if h.worker, err = worker.Start[Request, Reply](h.role, h.env, false); err != nil {
+		return reply, err
+	}
+	h.worker.Send(h.hello)
+	reply, err = h.receive(ctx, starting.limits(0, false))
+	if death, ok := errors.AsType[*worker.Death](err); ok && death.Cause != worker.Disturbed {
+		return reply, errors.New("the driver crashed or hung as it started")
+	}
+	if err == nil {
+		h.worker.MapLibraries()
+	}
+	return reply, err
+}
+
+// send gives the driver a job, and returns what names the site if it dies of that.
+func (h *host[Request, Reply]) send(ctx context.Context, job Request) (siteFinder, error) {
+	if h.jobs++; h.jobs%leakCheckEvery == 0 && h.worker != nil && h.worker.Memory() > leakLimit {
+		h.Close()
+	}
+	if h.worker == nil {
+		if _, err := h.start(ctx); err != nil {
+			return nil, err
+		}
+	}
+	h.worker.Send(job)
+	return crashSiteIn(h.worker.Locate), nil
+}
+
+func (h *host[Request, Reply]) receive(ctx context.Context, limits worker.Limits) (Reply, error) {
+	reply, err := h.worker.Receive(ctx, limits)
+	if err == nil {
+		err = reply.Err()
+	}
+	if err != nil {
+		h.Close()
+	}
+	return reply, err
+}
+
+func (h *host[Request, Reply]) Close() {
+	if h.worker != nil {
+		h.worker.Close()
+		h.worker = nil
+	}
+}
