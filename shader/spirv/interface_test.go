@@ -1,6 +1,7 @@
 package spirv_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,5 +65,23 @@ func TestModulesAreBoundByPlaceAndNotByName(t *testing.T) {
 	result, err := interp.Run(shadertest.OnePixel(shadertest.Parse(t, text), &shader.Set{Name: "b", Values: []scalar.Bits{want}}), o)
 	if err != nil || result.Readings[0].Pixel[0] != want {
 		t.Errorf("a does not read what was set at its new location: %v, %v", result, err)
+	}
+}
+
+// With -Os, spirv-opt drops the members that are not read. Those in a block keep
+// their offsets, but those of a plain struct take their locations from their order.
+func TestDroppedMembers(t *testing.T) {
+	for declaration, want := range map[string]bool{
+		"layout(std140) uniform B { vec4 a; vec4 b; vec4 c; } s;":    false,
+		"layout(location = 0) uniform struct { vec4 b; vec4 c; } s;": false,
+		"layout(location = 0) uniform struct { vec4 a; vec4 b; } s;": true,
+	} {
+		data := compile(t, "-G", shader.Vertex, "#version 430\n"+declaration+"void main() { gl_Position = s.b; }")
+		after := parse(t, optimise(t, data, "-Os", "--strip-debug"))
+		// A release that has the mistake put right keeps both members.
+		moved := want && !slices.ContainsFunc(after.Slots(), func(s spirv.Slot) bool { return s.Storage == shader.Uniform && s.Location == 1 })
+		if change := spirv.InterfaceChange(parse(t, data), after); (change != "") != moved {
+			t.Errorf("%s: got %q", declaration, change)
+		}
 	}
 }

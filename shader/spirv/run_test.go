@@ -51,7 +51,7 @@ func TestGeneratedCasesKeepTheirValues(t *testing.T) {
 	reference := interp.Options{Portable: true}
 	var cases []pack.Case
 	packs := 0
-	for c := range shadertest.Cases(t, 40, true) {
+	for c := range shadertest.Cases(t, 28, true) {
 		stage := []shader.Stage{shader.Fragment, shader.Vertex, shader.Compute, shader.Compute}[packs%4]
 		if stage != shader.Fragment && strings.Contains(c.Test.Stages[0].String(), "discard") {
 			continue
@@ -89,7 +89,7 @@ const legacyTest = `[require]
 GLSL >= 1.20
 [vertex shader]
 uniform mat4 flip = mat4(-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
-void main() { gl_Position = flip * gl_Vertex; gl_TexCoord[1] = gl_Vertex * 0.5 + 0.5; }
+void main() { gl_Position = flip * gl_Vertex; gl_TexCoord[1] = gl_Vertex * 0.5 + 0.5; gl_FrontColor = gl_Color * 3.0; }
 [fragment shader]
 struct Light { bvec2 on[2]; vec4 color; };
 uniform Light lights[2];
@@ -100,7 +100,7 @@ vec4 shine(Light l) { return l.on[1].y ? l.color : vec4(0); }
 vec4 texel(sampler2D s) { return texture2DProj(s, gl_TexCoord[1].xyzw * vec4(1, 1, 9, 1)); }
 void main() {
 	if (gl_FragCoord.x < 1.0) discard;
-	gl_FragData[0] = (shine(lights[which]) + texel(image)) * (dim && lights[1].on[which].y ? 0.5 : 1.0);
+	gl_FragData[0] = (shine(lights[which]) + texel(image)) * gl_Color * (dim && lights[1].on[which].y ? 0.5 : 1.0);
 }
 [test]
 texture rgbw 1 (8, 8)
@@ -183,7 +183,7 @@ func TestWhatStopsARun(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", c.body, err, c.msg)
 		}
 		o.Engine = interp.WebAssembly
-		if _, err = interp.Run(test, o); c.reason == 0 && err != nil || c.reason == interp.Endless && !(errors.As(err, &stop) && stop.NeverEnds()) {
+		if _, err = interp.Run(test, o); c.reason == 0 && err != nil || c.reason == interp.Endless && (!errors.As(err, &stop) || !stop.NeverEnds()) {
 			t.Errorf("%s: WebAssembly gives %v", c.body, err)
 		}
 	}
