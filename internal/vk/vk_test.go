@@ -139,7 +139,7 @@ func TestGeneratedCases(t *testing.T) {
 	o, choices := interp.Options{Portable: true}, rand.New(rand.NewPCG(1, 1))
 	for c := range shadertest.Cases(t, 4, true) {
 		if d.passes(c.Test); len(p.Cases) < 4 && !strings.Contains(c.Test.Stages[0].String(), "discard") {
-			p.Cases = append(p.Cases, pack.NewCase(c.Test, choices, o))
+			p.Cases = append(p.Cases, pack.NewCase(c.Test).Diverging(choices, o))
 		}
 	}
 	packed, err := p.Test(o)
