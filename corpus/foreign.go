@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"regexp"
 	"strconv"
@@ -56,11 +55,11 @@ func variantName(name string) string {
 	return NewID(name)
 }
 
-// statPlain refuses a link, which may lead anywhere, and a pipe or a device, which may never end.
-func statPlain(path string) (fs.FileInfo, error) {
+// checkPlain refuses a link, which may lead anywhere, and a pipe or a device, which may never end.
+func checkPlain(path string) error {
 	info, err := os.Lstat(path)
 	if err == nil && !info.Mode().IsRegular() && !info.IsDir() {
-		return nil, fmt.Errorf("%q is a link or a special file, which a corpus may not hold", path)
+		return fmt.Errorf("%q is a link or a special file, which a corpus may not hold", path)
 	}
-	return info, err
+	return err
 }

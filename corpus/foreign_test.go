@@ -21,7 +21,7 @@ func TestNamesStayInTheFolder(t *testing.T) {
 	for _, name := range []string{"first", "/../../../out", "\x1b[2J", strings.Repeat("long", 100)} {
 		add(t, s, variant(name))
 	}
-	if got := whole(t, s, "abc").Variants; len(got) != 3 {
+	if got := group(t, s).Variants; len(got) != 3 {
 		t.Errorf("got %q", got)
 	}
 	if entries, _ := os.ReadDir(parent); len(entries) != 1 {
@@ -53,7 +53,7 @@ func TestControlCharactersAreNotRead(t *testing.T) {
 	f := finding("abc", "a\x1b\u009b\xff\tb\r\n")
 	f.Shape = "\x1b\b\r\u009b\u202e\\u001b\n"
 	add(t, s, f)
-	if f = whole(t, s, "abc"); f.Reduced != "a\ufffd\ufffd\ufffd\tb\n" || f.Shape != strings.Repeat("\ufffd", 5)+"\\u001b\n" {
+	if f = group(t, s); f.Reduced != "a\ufffd\ufffd\ufffd\tb\n" || f.Shape != strings.Repeat("\ufffd", 5)+"\\u001b\n" {
 		t.Errorf("got %q and %q", f.Reduced, f.Shape)
 	}
 	must(t, os.Mkdir(filepath.Join(s.Dir, "\x1b[2J"), 0o777))

@@ -17,9 +17,10 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func whole(t *testing.T, s corpus.Store, id string) *corpus.Finding {
+// group returns the finding that variant makes.
+func group(t *testing.T, s corpus.Store) *corpus.Finding {
 	t.Helper()
-	f, err := s.Whole(id)
+	f, err := s.Whole("abc")
 	must(t, err)
 	return f
 }
@@ -39,7 +40,7 @@ func TestOnlyOtherLoopsBecomeVariants(t *testing.T) {
 	add(t, b, variant("up"))
 	_, err := a.MergeFrom(b)
 	must(t, err)
-	if f := whole(t, a, "abc"); f.Reduced != "loops up" || !maps.Equal(f.Variants, map[string]string{"down": "loops down", "float": "loops float"}) {
+	if f := group(t, a); f.Reduced != "loops up" || !maps.Equal(f.Variants, map[string]string{"down": "loops down", "float": "loops float"}) {
 		t.Errorf("got %q and %q", f.Reduced, f.Variants)
 	}
 }
@@ -52,7 +53,7 @@ func TestARunBoundsTheVariantsAndAMergeDoesNot(t *testing.T) {
 	add(t, b, variant("other"))
 	_, err := a.MergeFrom(b)
 	must(t, err)
-	if got := whole(t, a, "abc").Variants; len(got) != 9 || got["other"] == "" {
+	if got := group(t, a).Variants; len(got) != 9 || got["other"] == "" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -31,7 +31,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // readText undoes what an editor or a checkout on Windows does to a file.
 func readText(path string) (string, error) {
-	if _, err := statPlain(path); err != nil {
+	if err := checkPlain(path); err != nil {
 		return "", err
 	}
 	data, err := os.ReadFile(path)
@@ -69,7 +69,7 @@ func (s Store) Record(id string) (*Finding, error) {
 	if err := checkID(id); err != nil {
 		return nil, fmt.Errorf("in %s, %w", s.Dir, err)
 	}
-	if _, err := statPlain(filepath.Join(s.Dir, id)); err != nil {
+	if err := checkPlain(filepath.Join(s.Dir, id)); err != nil {
 		return nil, err
 	}
 	f, path := &Finding{}, filepath.Join(s.Dir, id, RecordName)

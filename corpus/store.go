@@ -100,7 +100,7 @@ func (s Store) change(do func(changer) error) error {
 
 func (s Store) lock() (unlock func(), err error) {
 	path := filepath.Join(s.Dir, lockName)
-	if _, err := statPlain(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := checkPlain(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	return lockedfile.MutexAt(path).Lock()
