@@ -18,7 +18,7 @@ const (
 	UniformBinding = 1
 )
 
-// KeepProbes, as a limit on trips, says that the probes are right already, so that
+// KeepProbes is the limit on trips for a test whose probes are right already, so that
 // nothing is interpreted.
 const KeepProbes = -1
 

@@ -93,8 +93,6 @@ var afterWrites = memoryBarrier{
 
 func (d *device) record(pipeline Handle, step Step) {
 	if step.Dispatch != nil {
-		// Lavapipe may compile the values of uniforms into the shader, and looks at
-		// them again only when something is bound.
 		d.CmdBindPipeline(d.commands, bindPointCompute, pipeline)
 		d.CmdBindDescriptorSets(d.commands, bindPointCompute, d.layout, 0, 1, &d.set, 0, nil)
 		groups := step.Dispatch.Groups
