@@ -50,7 +50,7 @@ func Text(f *corpus.Finding, path string) string {
 	return b.String()
 }
 
-var shaderSection = regexp.MustCompile(`(?m)^\[(\w+ shader)\]\n((?:[^\[\n].*\n|\n)*)`)
+var shaderSection = regexp.MustCompile(`(?m)^\[(\w+ shader)\][ \t]*\n((?:[^\[\n].*\n|\n)*)`)
 
 // Shaders returns the GLSL in a shader_test that we wrote. It works on the text,
 // as a target's output need not be valid.

@@ -85,7 +85,7 @@ func (tc *toolchain) recipe(ctx context.Context, flag string) ([]string, error) 
 	if err != nil {
 		return nil, &Unavailable{fmt.Sprintf("cannot run %s: %v", tc.opt, err)}
 	}
-	listed := regexp.MustCompile(`(?s)\n +` + flag + ` .*?code names:((?:\s*?\n\s*\t\S+)+)`).FindStringSubmatch(reply.Stdout)
+	listed := regexp.MustCompile(`(?s)\n +` + flag + `\s.*?code names:((?:\s*\t\S+)+)`).FindStringSubmatch(reply.Stdout)
 	if listed == nil {
 		return nil, &Unavailable{fmt.Sprintf("%s --help does not list the passes of %s; give them with --passes", tc.opt, flag)}
 	}

@@ -167,6 +167,9 @@ type Options struct {
 	Passes string
 }
 
+// packTrips is the iteration limit for a test, which may be a pack of n generated cases.
+func (o Options) packTrips(n int) int { return max(o.MaxTrips, n*gen.MaxTrips) }
+
 // guardTrips is enough for any run within the limit. A guard also counts the
 // test that ends a loop, and a loop that makes no trip has one of those.
 func (o Options) guardTrips() int { return min(4*glPack*o.MaxTrips, math.MaxInt32) }

@@ -22,7 +22,7 @@ func openTool(ctx context.Context, spec, line string, o Options) (Target, error)
 	if err != nil {
 		return nil, err
 	}
-	return tried(ctx, &tool{c, Info{Name: spec, Interpreted: true, Stages: fragmentOnly, Pack: glPack}, glPack * o.MaxTrips})
+	return tried(ctx, &tool{c, Info{Name: spec, Interpreted: true, Stages: fragmentOnly, Pack: glPack}, o.packTrips(glPack)})
 }
 
 func (t *tool) Info() Info { return t.info }
