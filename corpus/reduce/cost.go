@@ -32,6 +32,13 @@ const (
 	extraScalarCost = 4
 )
 
+// oddOperatorCost orders operators that can stand for each other, so that the
+// reproducers of one bug meet. It outweighs a change of one in a constant.
+var oddOperatorCost = map[shader.Op]int{
+	shader.OpGreater: 1, shader.OpLessEqual: 8, shader.OpGreaterEqual: 9, shader.OpEqual: 10, shader.OpNotEqual: 11,
+	shader.OpPostDec: 4, shader.OpPreInc: 1, shader.OpPreDec: 5,
+}
+
 func costOf(t *shader.Test) cost {
 	c := cost{numbers: t.Surface.Width * t.Surface.Height}
 	for _, s := range t.Stages {
@@ -75,7 +82,7 @@ func (c *cost) addStatement(s shader.Stmt) {
 		c.code += statementCost * len(s.Cases)
 	case *shader.Loop:
 		if !isPlain(s) {
-			c.code += oddLoopCost
+			c.code += oddLoopCost + int(s.Form)
 		}
 	}
 }
@@ -111,6 +118,9 @@ func (c *cost) addExpr(e *shader.Expr) {
 		c.code += variableCost
 	default:
 		c.code += operatorCost
+		if c.numbers += oddOperatorCost[e.Op]; e.Op.IsComparison() && e.Args[0].Op == shader.OpLiteral {
+			c.numbers += 2
+		}
 	}
 }
 

@@ -12,11 +12,11 @@ import (
 // itself, or a uniform.
 func simplifyExpressions(r *reducer, stage shader.Stage) {
 	eachSite(r, stage, expressions, func(s *shader.Shader, site int, e *shader.Expr) bool {
-		if e.Op.Stores() && len(e.Args) == 1 {
-			return false
-		}
 		try := func(simpler *shader.Expr) bool {
 			return simpler != nil && simpler.Type != nil && r.tryStage(replaceExpr(s, site, simpler))
+		}
+		if e.Op.Stores() {
+			return slices.ContainsFunc(plainerStores(e), try)
 		}
 		if slices.ContainsFunc(constantsFor(e), try) || e.Type == shader.Bool && hideBehindUniform(r, s, site, e) {
 			return true
@@ -41,11 +41,13 @@ func constantsFor(e *shader.Expr) []*shader.Expr {
 
 func simplerExpressions(s *shader.Shader, e *shader.Expr) []*shader.Expr {
 	var simpler []*shader.Expr
-	switch e.Op {
-	case shader.OpAssign:
-		return []*shader.Expr{shader.New(shader.OpPostInc, e.Args[0])}
-	case shader.OpNot:
+	switch {
+	case e.Op == shader.OpNot:
 		simpler = append(simpler, shader.Not(e.Args[0]))
+	case e.Op == shader.OpClamp:
+		simpler = append(simpler, shader.New(shader.OpMax, e.Args[0], e.Args[1]), shader.New(shader.OpMin, e.Args[0], e.Args[2]))
+	case e.Op.IsComparison() && e.Args[0].Type.IsScalar() && e.Args[0].Type.IsNumeric():
+		simpler = plainerComparisons(e)
 	}
 	for _, part := range partsOf(e) {
 		simpler = append(simpler, as(e.Type, part))
@@ -92,4 +94,36 @@ func hideBehindUniform(r *reducer, s *shader.Shader, site int, e *shader.Expr) b
 	out = withoutUnused(out)
 	one := &shader.Set{Name: name, Values: []scalar.Bits{shader.Number(e.Type.Kind, 1)}}
 	return r.tryStage(out) || r.try(withStage(r.best.WithCommands(append([]shader.Command{one}, r.best.Commands...)), out))
+}
+
+func plainerStores(e *shader.Expr) []*shader.Expr {
+	return []*shader.Expr{shader.New(shader.OpPostInc, e.Args[0]), shader.New(shader.OpPostDec, e.Args[0])}
+}
+
+// plainerComparisons put the constant on the right, drop a conversion of the
+// other side, and are strict.
+func plainerComparisons(e *shader.Expr) []*shader.Expr {
+	op, left, right := e.Op, e.Args[0], e.Args[1]
+	if left.Op == shader.OpLiteral {
+		op, left, right = op.Mirrored(), right, left
+	}
+	plainer := []*shader.Expr{shader.New(op, left, right)}
+	if right.Op != shader.OpLiteral {
+		return append(plainer, shader.New(shader.OpLess, left, right), shader.New(shader.OpGreater, left, right))
+	}
+	if left.Op == shader.OpConstruct && left.Args[0].Type.IsScalar() && as(left.Args[0].Type, right) != nil {
+		plainer = append(plainer, shader.New(op, left.Args[0], as(left.Args[0].Type, right)))
+	}
+	moved := func(by int) *shader.Expr {
+		kind := right.Type.Kind
+		value, _ := scalar.Eval(shader.OpAdd.Scalar(kind), right.Bits, shader.Number(kind, by))
+		return shader.Literal(kind, value)
+	}
+	switch op {
+	case shader.OpNotEqual:
+		plainer = append(plainer, shader.New(shader.OpLess, left, right), shader.New(shader.OpGreater, left, right))
+	case shader.OpLessEqual, shader.OpGreaterEqual, shader.OpEqual:
+		plainer = append(plainer, shader.New(shader.OpLess, left, moved(1)), shader.New(shader.OpGreater, left, moved(-1)))
+	}
+	return plainer
 }

@@ -129,3 +129,44 @@ func withCounterConstants(s *shader.Shader, counter *shader.Expr, change func(sc
 		},
 	})
 }
+
+// fullerHeaders move a loop's first exit, or its last statement, into its header.
+func fullerHeaders(l *shader.Loop) (fuller []shader.Block) {
+	if len(l.Body) == 0 {
+		return nil
+	}
+	if exit, ok := l.Body[0].(*shader.If); ok && (l.Cond == nil || l.Cond.Op == shader.OpLiteral) && exit.Then.EndsWith(shader.Break) {
+		fuller = append(fuller, shader.Block{&shader.Loop{Number: l.Number, Init: l.Init, Cond: shader.Not(exit.Cond), Step: l.Step, Body: slices.Concat(exit.Else, l.Body[1:])}})
+	}
+	if step, ok := l.Body[len(l.Body)-1].(*shader.Expr); ok && l.Step == nil {
+		fuller = append(fuller, shader.Block{&shader.Loop{Number: l.Number, Init: l.Init, Cond: l.Cond, Step: step, Body: l.Body[:len(l.Body)-1]}})
+	}
+	return fuller
+}
+
+// countUp negates a counter, along with all that it is set to, stepped by and compared with.
+func countUp(r *reducer, stage shader.Stage) {
+	eachSite(r, stage, (*shader.Shader).Loops, func(s *shader.Shader, _ int, l *shader.Loop) bool {
+		counter := CounterOf(l)
+		if counter == nil || counter.Type != shader.Int && counter.Type != shader.Float {
+			return false
+		}
+		s = withCounterConstants(s, counter, func(value scalar.Bits) scalar.Bits {
+			negated, _ := scalar.Eval(shader.OpSub.Scalar(counter.Type.Kind), 0, value)
+			return negated
+		})
+		opposite := map[shader.Op]shader.Op{shader.OpPostDec: shader.OpPostInc, shader.OpPostInc: shader.OpPostDec, shader.OpAdd: shader.OpSub, shader.OpSub: shader.OpAdd}
+		return r.tryStage(rewritten(s, shader.Rewriter{Expr: func(e *shader.Expr) *shader.Expr {
+			switch {
+			case !slices.ContainsFunc(e.Args, counter.Same):
+			case e.Op.IsComparison():
+				return shader.New(e.Op.Mirrored(), e.Args...)
+			case opposite[e.With] != shader.OpNone && e.Args[0].Same(counter):
+				return shader.AssignWith(opposite[e.With], counter, e.Args[1])
+			case e.Op.Stores() && opposite[e.Op] != shader.OpNone:
+				return shader.New(opposite[e.Op], counter)
+			}
+			return nil
+		}}))
+	})
+}

@@ -32,6 +32,7 @@ var passes = []pass{
 	narrowVariables,
 	simplifyExpressions,
 	shiftCounters,
+	countUp,
 	shrinkInputs,
 	drawInFloats,
 }

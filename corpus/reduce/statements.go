@@ -139,7 +139,7 @@ func simplerStatements(stmt shader.Stmt) []shader.Block {
 		}
 	case *shader.Loop:
 		once := slices.Concat(initOf(s), withoutLoopJumps(s.Body))
-		return []shader.Block{once, append(initOf(s), &shader.Loop{Number: s.Number, Cond: s.Cond, Body: s.Body})}
+		return append([]shader.Block{once, append(initOf(s), &shader.Loop{Number: s.Number, Cond: s.Cond, Body: s.Body})}, fullerHeaders(s)...)
 	case *shader.Switch:
 		return simplerSwitches(s)
 	case *shader.Jump:

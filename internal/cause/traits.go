@@ -14,8 +14,9 @@ import (
 // after minimising, it does need.
 type trait uint8
 
-// The rarer and more telling traits come first. The first that a reproducer has
-// leads, and names its group: the later ones vary between reproducers of one bug.
+// The first trait that a reproducer has leads, and names its group. Control flow
+// comes first, as the minimiser is sure to remove what is not needed of that. The
+// details of a counter vary between reproducers of one bug.
 const (
 	continueInSwitch trait = iota
 	returnInSwitch
@@ -23,18 +24,18 @@ const (
 	innerCall
 	clampedBound
 	variableIndex
-	divergent
-	hugeConstant
-	geometricStep
 	nestedBreak
 	earlyReturn
 	earlyContinue
-	convertedCounter
 	steppedInBranches
 	innerLoop
-	secondLoop
-	otherStage
 	secondExit
+	secondLoop
+	hugeConstant
+	geometricStep
+	convertedCounter
+	divergent
+	otherStage
 	laneCounter
 	floatCounter
 	offsetCounter
@@ -165,7 +166,7 @@ func (l *surveyed) surveyBlock(b shader.Block, ifs int, inSwitch bool) {
 		_, isSwitch := stmt.(*shader.Switch)
 		shader.Parts(stmt, func(e *shader.Expr) {
 			e.Walk(func(e *shader.Expr) {
-				l.note(steppedInBranches, ifs > 0 && l.isStep(e))
+				l.note(steppedInBranches, ifs > 0 && l.isStep(e) && !b.EndsWith(shader.Break))
 				if e.Op == shader.OpCall {
 					l.noteAt(innerCall, stmt)
 				} else if e.Op == shader.OpIndex && !e.Args[1].IsConstant() {

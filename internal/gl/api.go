@@ -2,8 +2,6 @@ package gl
 
 import (
 	"unsafe"
-
-	"github.com/unrollfuzz/unrollfuzz/internal/native"
 )
 
 // The constants are from Khronos's gl.xml.
@@ -125,13 +123,3 @@ type api struct {
 	VertexAttribPointer     func(index uint32, size int32, kind enum, normalized bool, stride int32, offset uintptr)
 	Viewport                func(x, y, width, height int32)
 }
-
-type lookup = native.Lookup
-
-// bind leaves nil the functions that the driver lacks. They are never called, as
-// the driver's version is checked first.
-func bind[Functions any](prefix string, find lookup) *Functions {
-	return native.Bind[Functions](prefix, find)
-}
-
-var cString = native.CString

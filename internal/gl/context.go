@@ -6,6 +6,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
+	"github.com/unrollfuzz/unrollfuzz/internal/native"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -13,7 +14,7 @@ type context struct {
 	*api
 	Driver
 	makeCurrent func() bool
-	find        lookup
+	find        native.Lookup
 	setters     map[string]uniformSetter
 	surface     shader.Surface // that the renderbuffer has
 }
@@ -27,7 +28,7 @@ func newContext(p platform, core bool) *context {
 	if c.makeCurrent == nil || !c.makeCurrent() {
 		return nil
 	}
-	c.api = bind[api]("gl", p.function)
+	c.api = native.Bind[api]("gl", p.function)
 	c.Renderer, c.Version = c.GetString(glRenderer), c.GetString(glVersion)
 	var major, minor int
 	_, _ = fmt.Sscanf(c.GetString(glShadingLanguage), "%d.%d", &major, &minor)

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/unrollfuzz/unrollfuzz/internal/native"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -72,7 +73,7 @@ func (e *execution) compile() (log string, ok bool) {
 		if stage.source == "" {
 			continue
 		}
-		s, text := e.CreateShader(stage.kind), cString(stage.source)
+		s, text := e.CreateShader(stage.kind), native.CString(stage.source)
 		e.ShaderSource(s, 1, &text, nil)
 		e.CompileShader(s)
 		e.AttachShader(e.program, s)
@@ -202,7 +203,7 @@ func (e *execution) set(u *Uniform) bool {
 		return location >= 0
 	}
 	// GL knows an array in a block only by its first element.
-	element, name := 0, cString(lastIndex.ReplaceAllString(u.Name, "[0]"))
+	element, name := 0, native.CString(lastIndex.ReplaceAllString(u.Name, "[0]"))
 	if match := lastIndex.FindStringSubmatch(u.Name); match != nil {
 		element, _ = strconv.Atoi(match[1])
 	}

@@ -41,7 +41,7 @@ type eglAPI struct {
 
 type egl struct {
 	*eglAPI
-	find    lookup
+	find    native.Lookup
 	display uintptr
 }
 
@@ -50,11 +50,11 @@ func openEGL(library string) (*egl, error) {
 	if err != nil {
 		return nil, err
 	}
-	loader := bind[struct{ GetProcAddress func(name string) uintptr }]("egl", inLibrary)
+	loader := native.Bind[struct{ GetProcAddress func(name string) uintptr }]("egl", inLibrary)
 	if loader.GetProcAddress == nil {
 		return nil, fmt.Errorf("%s is not an EGL library", library)
 	}
-	e := &egl{eglAPI: bind[eglAPI]("egl", loader.GetProcAddress), find: loader.GetProcAddress}
+	e := &egl{eglAPI: native.Bind[eglAPI]("egl", loader.GetProcAddress), find: loader.GetProcAddress}
 	if e.GetPlatformDisplayEXT == nil || e.Initialize == nil {
 		return nil, fmt.Errorf("%s has no driver behind it", library)
 	}
@@ -99,7 +99,7 @@ func (e *egl) hardware() []device {
 			continue
 		}
 		if makeCurrent := e.newContext(false); makeCurrent != nil && makeCurrent() {
-			devices = append(devices, device{handle, bind[api]("gl", e.find).GetString(glRenderer)})
+			devices = append(devices, device{handle, native.Bind[api]("gl", e.find).GetString(glRenderer)})
 			e.MakeCurrent(e.display, 0, 0, 0)
 		}
 	}
@@ -150,7 +150,7 @@ func openOSMesa(library string) (*osmesa, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := bind[osmesa]("OSMesa", inLibrary)
+	o := native.Bind[osmesa]("OSMesa", inLibrary)
 	if o.CreateContextAttribs == nil {
 		return nil, fmt.Errorf("%s is not OSMesa 11.2 or later", library)
 	}
