@@ -138,7 +138,7 @@ func fullerHeaders(l *shader.Loop) (fuller []shader.Block) {
 	if exit, ok := l.Body[0].(*shader.If); ok && (l.Cond == nil || l.Cond.Op == shader.OpLiteral) && exit.Then.EndsWith(shader.Break) {
 		fuller = append(fuller, shader.Block{&shader.Loop{Number: l.Number, Init: l.Init, Cond: shader.Not(exit.Cond), Step: l.Step, Body: slices.Concat(exit.Else, l.Body[1:])}})
 	}
-	if step, ok := l.Body[len(l.Body)-1].(*shader.Expr); ok && l.Step == nil {
+	if step, ok := l.Body[len(l.Body)-1].(*shader.Expr); ok && l.Step == nil && step.Op.Stores() && CounterOf(l) != nil && step.Args[0].Same(CounterOf(l)) {
 		fuller = append(fuller, shader.Block{&shader.Loop{Number: l.Number, Init: l.Init, Cond: l.Cond, Step: step, Body: l.Body[:len(l.Body)-1]}})
 	}
 	return fuller

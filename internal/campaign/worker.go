@@ -72,17 +72,17 @@ func (w *Worker) Try(ctx context.Context, b Batch, totals *Totals) (failure *jud
 	return failure, err
 }
 
+// shippedEvery is how often a batch meets the driver as it ships, and not in haste.
+const shippedEvery = 16
+
 // run leaves the target that it ran last in triage.
 func (w *Worker) run(ctx context.Context, b Batch, triage *judge.Triage) (s judge.Suspect, made Totals, err error) {
-	variants := w.variants
-	if !w.info.EveryList {
-		variants = variants[b.Turn%len(variants):][:1]
-	}
-	test, recipe, made := w.generate(b, variants[len(variants)-1].Info())
+	variants, avoid := w.plan(b)
+	test, recipe, made := w.generate(b, variants[0].Info(), avoid)
 	var refusal *target.Unsupported
 	judged := false
 	for i := 0; test != nil && i < len(variants) && !s.Verdict.Failed(); i++ {
-		triage.Target = variants[i]
+		triage.Target = target.InHaste(variants[i], b.Turn%shippedEvery > 0)
 		v, err := triage.Run(ctx, test)
 		if errors.As(err, &refusal) {
 			made.Unsupported = map[string]int{refusal.Why: made.Cases}
@@ -98,20 +98,33 @@ func (w *Worker) run(ctx context.Context, b Batch, triage *judge.Triage) (s judg
 	return s, made, nil
 }
 
+// plan returns the lists of passes for a batch, and the traits to keep out of its cases.
+func (w *Worker) plan(b Batch) (variants []target.Target, avoid []cause.Traits) {
+	// Some batches are left alone, since a rare bug may need all that a common one does.
+	const unsteered = 8
+	steered := w.Steering != nil && b.Sources[0].IntN(unsteered) > 0
+	for turn := b.Turn; turn < b.Turn+len(w.variants); turn++ {
+		if variants = w.variants; !w.info.EveryList {
+			variants = variants[turn%len(variants):][:1]
+		}
+		if steered {
+			avoid = w.Memory.Costly(variants[len(variants)-1].Info().Passes)
+		}
+		if !slices.Contains(avoid, 0) { // which every loop has, so only other passes can avoid it
+			break
+		}
+	}
+	return variants, slices.DeleteFunc(avoid, func(traits cause.Traits) bool { return traits == 0 })
+}
+
 // generate returns no test if no case can be judged.
-func (w *Worker) generate(b Batch, on target.Info) (t *shader.Test, recipe *pack.Pack, made Totals) {
+func (w *Worker) generate(b Batch, on target.Info, avoid []cause.Traits) (t *shader.Test, recipe *pack.Pack, made Totals) {
 	policy := w.Policy
 	if b.Stage != shader.Fragment {
 		policy.Weights[gen.JumpDiscard] = 0
 	}
 	if on.Suit != nil {
 		on.Suit(&policy)
-	}
-	// Some cases are left alone, since a rare bug may need all that a common one does.
-	const unsteered = 8
-	var avoid []cause.Traits
-	if w.Steering != nil && b.Sources[0].IntN(unsteered) > 0 {
-		avoid = w.Memory.Costly(on.Passes)
 	}
 	var packed []pack.Case
 	for _, src := range b.Sources {

@@ -3,10 +3,8 @@ package judge
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
-	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/corpus/reduce"
 	"github.com/unrollfuzz/unrollfuzz/internal/cause"
 	"github.com/unrollfuzz/unrollfuzz/internal/pack"
@@ -14,17 +12,26 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
+// How much care each step of minimising gets.
+const (
+	inHaste = iota
+	_       // as the target ships
+	everyStepConfirmed
+)
+
 // minimise goes on from m, whose failure v confirms. It returns the minimiser at
 // the smallest test that fails so, and whether there was time to finish.
 func (tr Triage) minimise(ctx context.Context, m *minimiser, v Verdict, recipe *pack.Pack) (_ *minimiser, finished bool) {
 	shrinking, stop := tr.Hurry.apply(ctx)
 	defer stop()
-	// A quick run can take a slow shader for a hang, or depend on what the worker
-	// ran before. If that misled the minimiser, go again with every step confirmed.
-	for _, careful := range []bool{false, true} {
-		if careful {
-			m = &minimiser{Judge: tr.Judge, last: v, recipe: recipe, careful: true}
-		} else if !v.sameAs(m.last) || m.last.Test == v.Test && !m.stillFails(ctx, v.Test) && ctx.Err() == nil {
+	// A quick run can be in haste, take a slow shader for a hang, or depend on what
+	// the worker ran before. If that misleads the minimiser, go again with more care.
+	for care := range everyStepConfirmed + 1 {
+		if care > inHaste || !v.sameAs(m.last) {
+			m = &minimiser{Judge: tr.Judge, last: v, recipe: recipe}
+		}
+		m.Target, m.careful = target.InHaste(m.Target, care == inHaste), care == everyStepConfirmed
+		if !m.careful && !m.stillFails(ctx, m.last.Test) && m.err == nil && ctx.Err() == nil {
 			continue
 		}
 		if m.shrink(shrinking); m.err != nil || ctx.Err() != nil {
@@ -66,15 +73,21 @@ type minimiser struct {
 	last     Verdict
 	recipe   *pack.Pack   // of last, until that has been isolated
 	isolated *shader.Test // what was left then
+	blamed   *shader.Test // the test for which the passes are the fewest
 	careful  bool
 	// packingHides is set once the best so far has passed among others.
 	packingHides bool
+	packingTried bool
 	err          error // of the target
 }
 
 // blame leaves out the passes that the failure does not need. It then fails after
 // the last one and not before, so that one is to blame.
 func (m *minimiser) blame(ctx context.Context) {
+	if m.blamed == m.last.Test {
+		return
+	}
+	defer func() { m.blamed = m.last.Test }()
 	reduce.List(m.Target.Info().Passes, func(kept []string) bool {
 		before := m.Target
 		if m.Target = target.With(before, kept); m.stillFails(ctx, m.last.Test) {
@@ -98,13 +111,11 @@ func (m *minimiser) isolate(ctx context.Context) {
 }
 
 func (m *minimiser) shrink(ctx context.Context) {
-	if m.careful {
-		m.blame(ctx)
-	}
+	m.blame(ctx)
 	m.isolate(ctx)
 	m.isolated = m.last.Test
 	o := reduce.Options{Reference: m.Reference(), Fails: func(t *shader.Test) bool { return m.stillFails(ctx, t) }}
-	if !m.careful && m.Target.Info().Pack > 0 && m.last.Kind == corpus.WrongResult {
+	if !m.careful && m.Target.Info().Pack > 0 {
 		o.Screen = func(candidates []*shader.Test) []bool { return m.screen(ctx, candidates) }
 	}
 	// A smaller shader may need fewer passes, and with fewer it may get smaller still.
@@ -112,41 +123,6 @@ func (m *minimiser) shrink(ctx context.Context) {
 		passes = len(m.Target.Info().Passes)
 		reduce.Test(ctx, m.last.Test, o)
 	}
-}
-
-// screenableBytes is the size up to which a compile costs little more than its overhead.
-const screenableBytes = 1000
-
-// screen compiles the candidates as one shader. The best so far goes in too: if
-// it does not fail there, the company of others hides the bug, and nothing is ruled out.
-func (m *minimiser) screen(ctx context.Context, candidates []*shader.Test) []bool {
-	if m.packingHides || len(m.last.Test.Stages[0].String()) > screenableBytes {
-		return nil
-	}
-	tests := append([]*shader.Test{m.last.Test}, candidates...)
-	all := pack.Alternatives(tests, m.Reference())
-	if all == nil {
-		return nil
-	}
-	result, err := m.Target.Run(ctx, all)
-	if err != nil || result.Kind != "" {
-		m.packingHides = true
-		return nil
-	}
-	var owners []int // of each probe
-	for n, t := range tests {
-		for range t.Probes() {
-			owners = append(owners, n)
-		}
-	}
-	passed := slices.Repeat([]bool{true}, len(tests))
-	for i, probe := range all.Probes() {
-		passed[owners[i]] = passed[owners[i]] && probe.Accepts(all.Surface.Format, result.Pixels[i])
-	}
-	if m.packingHides = passed[0]; m.packingHides {
-		return nil
-	}
-	return passed[1:]
 }
 
 func (m *minimiser) stillFails(ctx context.Context, candidate *shader.Test) bool {

@@ -137,6 +137,7 @@ const (
 
 // conclude makes the finding of where m has got to.
 func (tr Triage) conclude(ctx context.Context, inv *Investigation, m *minimiser, p progress, original, origin string) {
+	m.Target = target.InHaste(m.Target, false)
 	c := cause.Of(m.symptom(), m.last.Test)
 	if p == unfinished { // The passes may not have been minimised either.
 		c.Blamed = ""

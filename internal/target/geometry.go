@@ -17,9 +17,9 @@ func WithGeometry(on Target, g *Geometry) (Target, error) {
 	if !ok {
 		return nil, &Unsupported{"only gl runs geometry shaders"}
 	}
-	other := *d
-	other.worker, other.geometry = nil, g
-	return &other, nil
+	other := newDriver(d.shipped.with())
+	other.info, other.facts, other.geometry = d.info, d.facts, g
+	return other, nil
 }
 
 func (g *Geometry) addTo(job *gl.Job) {

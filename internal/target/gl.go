@@ -28,16 +28,23 @@ var lateCompiling = phase{"compiling at the first draw", corpus.CompileHang, com
 
 // driver is an OpenGL driver in a worker process.
 type driver struct {
-	glHost
-	info     Info
-	facts    gl.Driver
-	geometry *Geometry // see WithGeometry
+	// As it ships; in haste; and in haste with no vertex shader compiled either,
+	// which takes the compute stage and the later versions away.
+	shipped, hasty, hastyFragment *glHost
+	haste                         bool
+	info                          Info
+	facts                         gl.Driver
+	geometry                      *Geometry // see WithGeometry
 }
 
 type glHost = host[gl.Request, gl.Reply]
 
-func (r glRoute) host() glHost {
-	return glHost{role: gl.Role, env: r.env, hello: gl.Request{Open: &r.Open}}
+func (r glRoute) host() *glHost {
+	return &glHost{role: gl.Role, env: r.env, hello: gl.Request{Open: &r.Open}}
+}
+
+func newDriver(h *glHost) *driver {
+	return &driver{shipped: h, hasty: h.with(hastyEnv), hastyFragment: h.with(hastyEnv, "DRAW_USE_LLVM=false")}
 }
 
 func openGL(ctx context.Context, spec, prefix string, o Options) (Target, error) {
@@ -53,8 +60,8 @@ func openGL(ctx context.Context, spec, prefix string, o Options) (Target, error)
 	}
 	var firstErr error
 	for _, route := range routes {
-		d := &driver{glHost: route.host()}
-		reply, err := d.open(ctx)
+		d := newDriver(route.host())
+		reply, err := d.shipped.open(ctx)
 		if d.facts = reply.Driver; err == nil && strings.Contains(d.facts.Renderer, o.Driver) {
 			d.describe(spec, o)
 			return d, nil
@@ -100,12 +107,35 @@ func (d *driver) describe(spec string, o Options) {
 
 func (d *driver) Info() Info { return d.info }
 
+func (d *driver) Close() {
+	d.shipped.Close()
+	d.hasty.Close()
+	d.hastyFragment.Close()
+}
+
+func (d *driver) inHaste(haste bool) Target {
+	other := *d
+	other.haste = haste && d.info.Driver == "llvmpipe"
+	return &other
+}
+
+func (d *driver) hostFor(job *gl.Job, patient bool) *glHost {
+	const mostWithoutLLVM = 140
+	switch {
+	case patient || !d.haste:
+		return d.shipped
+	case job.Passthrough && job.Version <= mostWithoutLLVM:
+		return d.hastyFragment
+	}
+	return d.hasty
+}
+
 func (d *driver) Run(ctx context.Context, t *shader.Test) (Result, error) {
 	return d.run(ctx, t, false)
 }
 
 func (d *driver) Confirm(ctx context.Context, t *shader.Test) (Result, error) {
-	d.Close()
+	d.shipped.Close()
 	return d.run(ctx, t, true)
 }
 
@@ -129,15 +159,15 @@ func (d *driver) run(ctx context.Context, t *shader.Test, patient bool) (Result,
 }
 
 func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patient bool) (Result, error) {
-	size := 0
+	size, h := 0, d.hostFor(job, patient)
 	for _, source := range job.Sources {
 		size += len(source)
 	}
-	site, err := d.send(ctx, gl.Request{Job: job})
+	site, err := h.send(ctx, gl.Request{Job: job})
 	if err != nil {
 		return Result{}, err
 	}
-	reply, err := d.receive(ctx, compiling.limits(size, patient))
+	reply, err := h.receive(ctx, compiling.limits(size, patient))
 	if err != nil {
 		return compiling.failure(err, site)
 	}
@@ -149,7 +179,7 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patien
 		size = 0
 	}
 	size += job.Surface.Width * job.Surface.Height
-	if reply, err = d.receive(ctx, drawing.limits(size, patient)); err != nil {
+	if reply, err = h.receive(ctx, drawing.limits(size, patient)); err != nil {
 		if death, ok := errors.AsType[*worker.Death](err); ok && death.Cause == worker.OutOfTime && site.isInLLVM(death) {
 			return Result{Kind: corpus.CompileHang, Site: lateCompiling.name, Detail: "a hang while " + lateCompiling.name + ": " + death.How}, nil
 		}

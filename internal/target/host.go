@@ -3,6 +3,7 @@ package target
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/unrollfuzz/unrollfuzz/internal/worker"
 )
@@ -23,6 +24,15 @@ type host[Request any, Reply answer] struct {
 	hello  Request                         // opens the driver
 	worker *worker.Process[Request, Reply] // nil between a death and the next job
 	jobs   int
+}
+
+// hastyEnv stops llvmpipe and lavapipe from having LLVM optimise, which takes half
+// their time. Their own loop passes come before that.
+const hastyEnv = "GALLIVM_PERF=nopt"
+
+// with returns a second host for the driver, with more in its environment.
+func (h *host[Request, Reply]) with(env ...string) *host[Request, Reply] {
+	return &host[Request, Reply]{role: h.role, hello: h.hello, env: slices.Concat(h.env, env)}
 }
 
 // open starts the driver, and returns its reply to hello.

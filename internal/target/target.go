@@ -47,6 +47,16 @@ func With(t Target, passes []string) Target {
 	return t
 }
 
+// InHaste returns t set for speed, or else as it ships. In haste Run may differ
+// from the real thing, so what it says is only a suspicion. Confirm never is in
+// haste. The two share their workers.
+func InHaste(t Target, haste bool) Target {
+	if h, ok := t.(interface{ inHaste(bool) Target }); ok {
+		return h.inHaste(haste)
+	}
+	return t
+}
+
 // Variants returns t with each of its lists of passes, or t alone.
 func Variants(t Target) []Target {
 	var variants []Target

@@ -141,7 +141,7 @@ func TestADriverOutlivesAHangAndAKill(t *testing.T) {
 		if got, err := on.Run(t.Context(), fine); err != nil || !slices.Equal(got.Pixels, []shader.Pixel{{two, two, two, two}}) {
 			t.Errorf("got %+v, %v", got, err)
 		}
-		if worker, err := os.FindProcess(on.(*driver).worker.Pid()); err != nil || worker.Kill() != nil {
+		if worker, err := os.FindProcess(on.(*driver).shipped.worker.Pid()); err != nil || worker.Kill() != nil {
 			t.Fatal("no worker to kill")
 		}
 	}

@@ -22,9 +22,10 @@ type vulkanHost = host[vk.Request, vk.Reply]
 
 // vulkan is a Vulkan driver in a worker process, fed by glslang and spirv-opt.
 type vulkan struct {
-	*vulkanHost
-	tools *toolchain
-	info  Info
+	shipped, hasty *vulkanHost
+	haste          bool
+	tools          *toolchain
+	info           Info
 }
 
 func openVulkan(ctx context.Context, spec, manifest string, o Options) (Target, error) {
@@ -39,7 +40,7 @@ func openVulkan(ctx context.Context, spec, manifest string, o Options) (Target, 
 	if err != nil {
 		return nil, &Unavailable{fmt.Sprintf("cannot start %s: %v (Debian: %s)", spec, err, vulkanPackages)}
 	}
-	v := &vulkan{vulkanHost: h, info: Info{
+	v := &vulkan{shipped: h, hasty: h.with(hastyEnv), info: Info{
 		Name: spec, Version: reply.Driver.String(), EveryList: true,
 		Stages: []shader.Stage{shader.Compute}, Pack: glPack, GLSL: highestGLSL, MaxDrawTrips: llvmpipeTrips,
 	}}
@@ -92,10 +93,17 @@ func (v *vulkan) With(passes []string) Target {
 	return &other
 }
 
+func (v *vulkan) inHaste(haste bool) Target {
+	other := *v
+	other.haste = haste && v.info.Device == ""
+	return &other
+}
+
 func (v *vulkan) Info() Info { return v.info }
 
 func (v *vulkan) Close() {
-	v.vulkanHost.Close()
+	v.shipped.Close()
+	v.hasty.Close()
 	v.tools.Close()
 }
 
@@ -104,7 +112,7 @@ func (v *vulkan) Run(ctx context.Context, t *shader.Test) (Result, error) {
 }
 
 func (v *vulkan) Confirm(ctx context.Context, t *shader.Test) (Result, error) {
-	v.vulkanHost.Close()
+	v.shipped.Close()
 	return v.run(ctx, t, true)
 }
 
@@ -173,13 +181,17 @@ func (v *vulkan) module(ctx context.Context, t, compute *shader.Test, patient bo
 }
 
 func (v *vulkan) attempt(ctx context.Context, job *vk.Job, size int, patient bool) (Result, *vk.Failure, error) {
-	site, err := v.send(ctx, vk.Request{Job: job})
+	h := v.shipped
+	if v.haste && !patient {
+		h = v.hasty
+	}
+	site, err := h.send(ctx, vk.Request{Job: job})
 	if err != nil {
 		return Result{}, nil, err
 	}
 	var reply vk.Reply
 	for _, p := range []phase{compiling, running} {
-		switch reply, err = v.receive(ctx, p.limits(size, patient)); {
+		switch reply, err = h.receive(ctx, p.limits(size, patient)); {
 		case err != nil:
 			r, err := p.failure(err, site)
 			return r, nil, err
@@ -189,7 +201,7 @@ func (v *vulkan) attempt(ctx context.Context, job *vk.Job, size int, patient boo
 			r := Result{Kind: corpus.Rejected, Site: reply.Failure.Error(), Detail: reply.Failure.Error()}
 			if reply.Failure.DeviceLost() || p == running {
 				r.Kind = corpus.Crash
-				v.vulkanHost.Close()
+				h.Close()
 			}
 			return r, reply.Failure, nil
 		}

@@ -121,7 +121,8 @@ const (
 func (p *Process[Request, Reply]) Receive(ctx context.Context, limits Limits) (reply Reply, err error) {
 	var first *usage
 	var idle, stopped time.Duration
-	for wait := firstPoll; ; wait = min(wait+firstPoll, lastPoll) {
+	// Looking is not free, and most replies come well within their limit.
+	for wait := min(max(firstPoll, limits.CPU/4), lastPoll); ; wait = min(wait+firstPoll, lastPoll) {
 		select {
 		case reply, ok := <-p.replies:
 			if !ok {
