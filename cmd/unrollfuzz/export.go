@@ -1,18 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/corpus/amber"
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
 	"github.com/unrollfuzz/unrollfuzz/internal/judge"
 	"github.com/unrollfuzz/unrollfuzz/internal/load"
 	"github.com/unrollfuzz/unrollfuzz/internal/pack"
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
+	"github.com/unrollfuzz/unrollfuzz/shader/spirv"
 )
 
 func exportCommand() *cli.Command {
@@ -23,37 +29,140 @@ func exportCommand() *cli.Command {
 		Before:    argumentCount(1),
 		Action:    export,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "format", Value: "piglit", Usage: "piglit or glsl"},
-			outputFlag(), stageFlag(), setFlag(), corpusFlag(), maxTripsFlag(),
+			&cli.StringFlag{Name: "format", Value: "piglit", Usage: "piglit, glsl, spvasm or amber"},
+			&cli.StringFlag{Name: "target", DefaultText: "spirv-opt", Usage: "the spirv-opt or vulkan target whose tools make spvasm of a FILE"},
+			passesFlag(), outputFlag(), stageFlag(), setFlag(), corpusFlag(), maxTripsFlag(),
 		},
 	}
 }
 
+// exported is a file, with the finding that it is the reproducer of, or nil.
+type exported struct {
+	*cli.Context
+	file  load.File
+	found *corpus.Finding
+}
+
+var formats = map[string]func(exported) (string, error){
+	"piglit": exported.piglit, "glsl": exported.glsl, "spvasm": exported.spvasm, "amber": exported.amber,
+}
+
 func export(c *cli.Context) error {
-	format := c.String("format")
-	if format != "piglit" && format != "glsl" {
-		return fmt.Errorf("there is no format %q; use piglit or glsl", format)
+	format := formats[c.String("format")]
+	if format == nil {
+		return fmt.Errorf("there is no format %q; use piglit, glsl, spvasm or amber", c.String("format"))
 	}
 	file, found, err := loadArgument(c, func(f corpus.Files) string { return f.Reduced })
+	if err != nil {
+		return err
+	}
+	text, err := format(exported{c, file, found})
+	if err != nil {
+		return err
+	}
+	return writeOutput(c, text)
+}
+
+// test returns a finding's reproducer, or a user's file with exact probes.
+func (e exported) test() (*shader.Test, error) {
+	if e.found != nil {
+		return e.file.Test, nil
+	}
+	reference := interp.Options{MaxTrips: e.Int("max-trips"), Portable: true}
+	trials, err := judge.Trials(e.file.Test, reference, e.StringSlice("set"))
+	if err != nil {
+		return nil, err
+	}
+	test, err := piglit.Portable(allOutputs(trials, reference), e.Int("max-trips"))
+	if err == nil {
+		test.Comment = e.file.Test.Comment
+	}
+	return test, err
+}
+
+func (e exported) piglit() (string, error) {
+	if e.found != nil {
+		return e.found.Reduced, nil
+	}
+	test, err := e.test()
+	if err != nil {
+		return "", err
+	}
+	return piglit.Format(test), nil
+}
+
+// isOf reports whether it is a finding on a target of that family.
+func (e exported) isOf(family string) bool {
+	return e.found != nil && e.found.Module != "" && strings.HasPrefix(e.found.Target, family)
+}
+
+// glsl returns the shader that holds the loops, as its target's compiler got it.
+func (e exported) glsl() (string, error) {
+	test, comment, err := e.file.Test, e.file.Test.Comment, error(nil)
+	var flags []string
 	switch {
-	case err != nil:
-		return err
-	case format == "glsl":
-		return writeOutput(c, glslOf(file))
-	case found != nil:
-		return writeOutput(c, found.Reduced)
+	case e.isOf("spirv-opt"):
+		test, err = spirv.Dialect(test)
+		flags = target.GlslangForOpenGL
+	case e.isOf("vulkan"):
+		test, err = amber.AsCompute(test, amber.KeepProbes)
+		flags = target.GlslangForVulkan
 	}
-	reference := interp.Options{MaxTrips: c.Int("max-trips"), Portable: true}
-	trials, err := judge.Trials(file.Test, reference, c.StringSlice("set"))
 	if err != nil {
-		return err
+		return "", err
 	}
-	test, err := piglit.Portable(allOutputs(trials, reference), c.Int("max-trips"))
+	most := slices.MaxFunc(test.Stages, func(a, b *shader.Shader) int { return len(a.Loops()) - len(b.Loops()) })
+	if flags != nil {
+		comment += "\n\n" + strings.Join(target.Recipe(flags, most.Stage, e.found.Passes), "\n")
+	}
+	return withComment(most, comment), nil
+}
+
+func (e exported) spvasm() (string, error) {
+	if e.found != nil && e.found.Module != "" && !e.IsSet("passes") && !e.IsSet("target") {
+		return assemblyComment(e.file.Test.Comment) + e.found.Module, nil
+	}
+	flags := targetFlags{cmp.Or(e.String("target"), "spirv-opt"), targetOptions(e.Context, e.Int("max-trips"))}
+	flags.options.Passes = cmp.Or(flags.options.Passes, "-O")
+	on, err := flags.open(e.Context)
 	if err != nil {
-		return err
+		return "", err
 	}
-	test.Comment = file.Test.Comment
-	return writeOutput(c, piglit.Format(test))
+	defer on.Close()
+	variants := target.Variants(on)
+	result, err := variants[len(variants)-1].Run(e.Context.Context, e.file.Test.Desktop().WithCommands(nil))
+	if result.Listings == nil {
+		return "", cmp.Or(err, fmt.Errorf("%s makes no SPIR-V; use spirv-opt or vulkan", flags.spec))
+	}
+	module, _ := result.Listings(e.Context.Context)
+	return assemblyComment(e.file.Test.Comment) + module, nil
+}
+
+func assemblyComment(comment string) string {
+	var b strings.Builder
+	for line := range strings.Lines(comment) {
+		b.WriteString(strings.TrimSpace("; "+line) + "\n")
+	}
+	return b.String()
+}
+
+func (e exported) amber() (string, error) {
+	test, err := e.test()
+	if err != nil {
+		return "", err
+	}
+	o := amber.Options{MaxTrips: e.Int("max-trips")}
+	switch {
+	case e.isOf("spirv-opt"):
+		o.Passes = e.found.Passes
+		test, err = spirv.Dialect(test)
+	case e.isOf("vulkan"): // The very module that the driver got.
+		o.Assembly = cmp.Or(e.found.Optimised, e.found.Module)
+	}
+	if err != nil {
+		return "", err
+	}
+	return amber.Format(test, o)
 }
 
 // allOutputs returns the file's own draws if it has any, and otherwise one test
@@ -71,15 +180,4 @@ func allOutputs(trials []judge.Trial, reference interp.Options) *shader.Test {
 	}
 	fmt.Fprintf(os.Stderr, "The shader's %d outputs do not fit in one test, so only the last is checked.\n", len(tests))
 	return tests[len(tests)-1]
-}
-
-// glslOf returns the shader that holds the loops, under the test's comment.
-func glslOf(file load.File) string {
-	most := file.Test.Stages[0]
-	for _, s := range file.Test.Stages {
-		if len(s.Loops()) > len(most.Loops()) {
-			most = s
-		}
-	}
-	return withComment(most, file.Test.Comment)
 }

@@ -39,13 +39,17 @@ func targetFlag() cli.Flag {
 	return &cli.StringFlag{Name: "target", Value: target.Default, Usage: targetUsage}
 }
 
+func passesFlag() cli.Flag {
+	return &cli.StringFlag{Name: "passes", DefaultText: "for spirv-opt the loop passes in turn, and otherwise -O", Usage: "spirv-opt's passes: a `LIST`, -O, -Os or -Oconfig=FILE"}
+}
+
 // withDriverFlags adds the flags that choose among the drivers of a target.
 func withDriverFlags(flags ...cli.Flag) []cli.Flag {
 	const category = "Drivers:"
 	return append(flags,
 		&cli.StringFlag{Name: "driver", Category: category, Usage: "the software driver: llvmpipe or softpipe"},
 		&cli.StringFlag{Name: "device", Category: category, Usage: "run on the hardware with this `NAME` or number, with a guard in each loop"},
-		&cli.StringFlag{Name: "passes", Category: category, DefaultText: "the loop passes in turn; for vulkan, -O", Usage: "spirv-opt's passes: a `LIST`, -O, -Os or -Oconfig=FILE"},
+		passesFlag(),
 		&cli.BoolFlag{Name: "unguarded", Category: category, Usage: "leave the guard out; a miscompiled loop can then hang the GPU"},
 	)
 }

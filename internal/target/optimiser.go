@@ -18,7 +18,7 @@ type optimiser struct {
 }
 
 func openOptimiser(ctx context.Context, spec, path string, o Options) (Target, error) {
-	tc, err := openToolchain(path, forOpenGL, o.packTrips(spirvPack))
+	tc, err := openToolchain(path, GlslangForOpenGL, o.packTrips(spirvPack))
 	if err != nil {
 		return nil, err
 	}

@@ -19,8 +19,8 @@ import (
 
 // The flags that make glslang compile for each API.
 var (
-	forOpenGL = []string{"-G", "--auto-map-locations", "--auto-map-bindings"}
-	forVulkan = []string{"-V"}
+	GlslangForOpenGL = []string{"-G", "--auto-map-locations", "--auto-map-bindings"}
+	GlslangForVulkan = []string{"-V"}
 )
 
 // toolchain is glslang and the SPIR-V tools.
@@ -47,6 +47,7 @@ const spirvPackages = "Debian: glslang-tools spirv-tools"
 // is installed under, and the other SPIR-V tools from beside it if they are there.
 func openToolchain(path string, api []string, maxTrips int) (*toolchain, error) {
 	tc := &toolchain{api: api, maxTrips: maxTrips}
+	tc.env = []string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"} // It halves glslang's page faults.
 	candidates := []string{"spirv-opt"}
 	if path != "" {
 		candidates = []string{path, filepath.Join(path, "spirv-opt"), filepath.Join(path, "bin", "spirv-opt")}
@@ -202,23 +203,4 @@ func (tc *toolchain) run(ctx context.Context, t *shader.Test, passes []string, p
 		r.Unrolled = unrolled
 	}
 	return interpret(r, t, o, patient)
-}
-
-// listings keeps the numbers of IDs, so that spirv-as gives back the very module.
-func (tc *toolchain) listings(b build) func(context.Context) (before, after string) {
-	return func(ctx context.Context) (before, after string) {
-		list := func(module string) string {
-			reply, err := tc.filter(ctx, []string{tc.dis, "--raw-id", "--no-header", inPlaceholder, "-o", outPlaceholder}, module, ".spv", tc.limits(len(module), true))
-			if err != nil || reply.Failed {
-				return ""
-			}
-			return reply.Stdout
-		}
-		commands := "; spirv-as --preserve-numeric-ids --target-env spv1.0 " + corpus.ModuleName + " -o in.spv\n"
-		if len(b.passes) > 0 {
-			commands += "; spirv-opt " + strings.Join(b.passes, " ") + " in.spv -o out.spv\n; spirv-val out.spv\n"
-			after = list(b.after)
-		}
-		return commands + list(b.before), after
-	}
 }

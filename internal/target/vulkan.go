@@ -47,7 +47,7 @@ func openVulkan(ctx context.Context, spec, manifest string, o Options) (Target, 
 	if o.Device != "" {
 		v.info.Device, v.info.MaxDrawTrips, v.info.Guarded, v.info.guardTrips = reply.Driver.Device, 0, !o.Unguarded, o.guardTrips()
 	}
-	if v.tools, err = openToolchain("", forVulkan, o.packTrips(glPack)); err != nil {
+	if v.tools, err = openToolchain("", GlslangForVulkan, o.packTrips(glPack)); err != nil {
 		h.Close()
 		return nil, err
 	}
