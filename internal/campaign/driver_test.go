@@ -12,20 +12,27 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/internal/report"
 	"github.com/unrollfuzz/unrollfuzz/internal/shadertest"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
+	"github.com/unrollfuzz/unrollfuzz/internal/vk"
+	"github.com/unrollfuzz/unrollfuzz/internal/vk/vktest"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
 func TestMain(m *testing.M) {
+	vk.ServeWith(vktest.FailPipelines(likeAdreno))
 	target.ServeWorker()
 	m.Run()
 }
 
 func driverConfig(t testing.TB, spec, driver string, cases int) campaign.Config {
 	t.Helper()
+	return foreignConfig(t, spec, target.Options{Driver: driver}, cases)
+}
+
+func foreignConfig(t testing.TB, spec string, o target.Options, cases int) campaign.Config {
+	t.Helper()
 	c := config(t, spec, cases)
-	c.Open = func(ctx context.Context) (target.Target, error) {
-		return target.Open(ctx, spec, target.Options{MaxTrips: gen.MaxTrips, Driver: driver})
-	}
+	o.MaxTrips = gen.MaxTrips
+	c.Open = func(ctx context.Context) (target.Target, error) { return target.Open(ctx, spec, o) }
 	on, err := c.Open(t.Context())
 	if err != nil {
 		shadertest.Missing(t, err.Error())

@@ -69,6 +69,11 @@ func (v *Verdict) failedProbe() *shader.Probe {
 }
 
 func (v *Verdict) expected() string {
+	if outcome, ok := map[corpus.Kind]string{
+		corpus.Rejected: "that it compiles", corpus.InvalidOutput: "valid code", corpus.InterfaceChanged: "the same interface",
+	}[v.Kind]; ok {
+		return outcome
+	}
 	if probe := v.failedProbe(); probe != nil {
 		return v.Test.Surface.Format.Text(probe.Want)
 	}
