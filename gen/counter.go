@@ -10,14 +10,19 @@ import (
 // counter is the plan of a loop's counter: it starts at start, changes by
 // "op= by", and is expected to take the given values.
 type counter struct {
-	kind   shader.Kind
-	start  scalar.Bits
-	op     shader.Op
-	by     scalar.Bits
-	values []scalar.Bits // on each planned trip, at the exit, and a little beyond
-	trips  int
+	kind  shader.Kind
+	start scalar.Bits
+	op    shader.Op
+	by    scalar.Bits
+	// reversed is set if it changes to "by op counter".
+	reversed bool
+	values   []scalar.Bits // on each planned trip, at the exit, and a little beyond
+	trips    int
 
 	place *shader.Expr
+	// amount, if not nil, stands for by: it comes of an input, or is a vector of
+	// steps for the whole of the vector that place is in.
+	amount *shader.Expr
 	// regular is set if the counter moves by a small, nonzero addition. Then any
 	// bound on the side that it faces ends the loop.
 	regular bool
@@ -81,6 +86,8 @@ func (g *generator) planCounter(kind shader.Kind, trips int) *counter {
 	c := &counter{kind: kind, op: shader.OpAdd}
 	g.planStep(c)
 	switch start := g.pick(StartZero, StartSmall, StartExtreme); {
+	case c.reversed:
+		c.start = shader.Number(kind, g.between(0, 2))
 	case start == StartExtreme:
 		c.start = g.extremeValue(kind)
 	case c.op == shader.OpDiv || c.op == shader.OpShr:
@@ -101,7 +108,7 @@ func (g *generator) planStep(c *counter) {
 	if c.kind == shader.KindFloat {
 		step = g.pick(StepOne, StepSmall, StepZero, StepMultiply)
 	} else {
-		step = g.pick(StepOne, StepSmall, StepHuge, StepZero, StepMultiply, StepDivide, StepShiftLeft, StepShiftRight)
+		step = g.pick(StepOne, StepSmall, StepHuge, StepZero, StepMultiply, StepDivide, StepShiftLeft, StepShiftRight, StepReversed)
 	}
 	switch step {
 	case StepOne:
@@ -119,6 +126,8 @@ func (g *generator) planStep(c *counter) {
 		c.op, c.by = shader.OpMul, shader.Number(c.kind, oneOf(g, 2, 2, 3, 4))
 	case StepDivide:
 		c.op, c.by = shader.OpDiv, scalar.Bits(g.between(2, 4))
+	case StepReversed:
+		c.op, c.by, c.reversed = oneOf(g, shader.OpSub, shader.OpShl, shader.OpShr), scalar.Bits(oneOf(g, 1, 1, 2, 5, 16)), true
 	case StepShiftLeft:
 		c.op, c.by = shader.OpShl, scalar.Bits(g.between(1, 3))
 	case StepShiftRight:
@@ -145,7 +154,7 @@ func (c *counter) extend(n int) {
 		c.values, c.small = append(make([]scalar.Bits, 0, n), c.start), isSmall(c.kind, c.start)
 	}
 	for len(c.values) < n {
-		next, _ := scalar.Eval(c.op.Scalar(c.kind), c.values[len(c.values)-1], c.by)
+		next := view{c.op, c.by, c.reversed}.of(c.kind, c.values[len(c.values)-1])
 		c.values, c.small = append(c.values, next), c.small && isSmall(c.kind, next)
 	}
 }
@@ -172,8 +181,12 @@ func (g *generator) step(c *counter, place *shader.Expr) *shader.Expr {
 	by := shader.Literal(c.kind, c.by)
 	additive := c.op == shader.OpAdd || c.op == shader.OpSub
 	switch spelling := g.src.IntN(8); {
-	case spelling == 0:
-		return shader.Assign(place, shader.New(c.op, place, by))
+	case c.amount != nil && c.amount.Type.IsVector():
+		return shader.AssignWith(c.op, place.Args[0], c.amount)
+	case c.amount != nil:
+		return shader.AssignWith(c.op, place, c.amount)
+	case spelling == 0 || c.reversed:
+		return shader.Assign(place, view{c.op, c.by, c.reversed}.expr(place))
 	case spelling == 1 && c.op == shader.OpSub && c.kind != shader.KindUint:
 		negated, _ := scalar.Eval(shader.OpNeg.Scalar(c.kind), c.by, 0)
 		return shader.AssignWith(shader.OpAdd, place, shader.Literal(c.kind, negated))
@@ -195,13 +208,18 @@ func increment(op shader.Op, postfix bool) shader.Op {
 	return shader.OpPreDec
 }
 
+// mayHurry reports whether the loop still ends if the counter moves further than planned.
+func (c *counter) mayHurry() bool {
+	return c.ordered && c.regular && c.small && (c.kind != shader.KindUint || c.op == shader.OpAdd)
+}
+
 // movableCounter returns the counter of an enclosing loop that still ends if
 // something else moves it onwards, or nil.
 func (g *generator) movableCounter() *shader.Expr {
 	if len(g.counters) == 0 {
 		return nil
 	}
-	if c := oneOf(g, g.counters...); c.ordered && c.regular && c.small && (c.kind != shader.KindUint || c.op == shader.OpAdd) {
+	if c := oneOf(g, g.counters...); c.mayHurry() {
 		return c.place
 	}
 	return nil

@@ -54,7 +54,7 @@ func (g *generator) inputCondition() *shader.Expr {
 }
 
 func (g *generator) condition() *shader.Expr {
-	switch kind := g.pick(CondCounterInput, CondCounterConstant, CondInput, CondState, CondFloat, CondNonzero, CondFlag, CondNot, CondAnd, CondOr, CondSelect); kind {
+	switch kind := g.pick(CondCounterInput, CondCounterConstant, CondInput, CondState, CondFloat, CondNonzero, CondFlag, CondCounterArithmetic, CondSecondCounter, CondNot, CondAnd, CondOr, CondSelect); kind {
 	case CondNot:
 		return shader.New(shader.OpNot, g.simpleCondition())
 	case CondAnd:
@@ -69,7 +69,7 @@ func (g *generator) condition() *shader.Expr {
 }
 
 func (g *generator) simpleCondition() *shader.Expr {
-	return g.conditionOf(g.pick(CondCounterInput, CondCounterConstant, CondInput, CondState, CondFloat, CondNonzero, CondFlag))
+	return g.conditionOf(g.pick(CondCounterInput, CondCounterConstant, CondInput, CondState, CondFloat, CondNonzero, CondFlag, CondCounterArithmetic, CondSecondCounter))
 }
 
 func (g *generator) conditionOf(kind Feature) *shader.Expr {
@@ -78,6 +78,12 @@ func (g *generator) conditionOf(kind Feature) *shader.Expr {
 		return g.compare(g.laterComparison(c), c.place, shader.Literal(c.kind, g.nudged(c.kind, g.someValue(c))))
 	case kind == CondCounterInput && c != nil:
 		return g.compare(g.laterComparison(c), c.place, g.input(c.kind))
+	case kind == CondCounterArithmetic && c != nil && c.small:
+		through := g.arithmeticView(c.kind)
+		return g.compare(g.comparison(), through.expr(c.place), shader.Literal(c.kind, through.of(c.kind, g.someValue(c))))
+	case kind == CondSecondCounter:
+		counted := shader.New(oneOf(g, shader.OpPostInc, shader.OpPreInc, shader.OpPreDec), g.intState())
+		return g.compare(g.comparison(), counted, g.constant(shader.Int))
 	case kind == CondState:
 		bits := shader.New(shader.OpBitAnd, g.checksum, shader.IntLiteral(oneOf(g, 3, 7, 6)))
 		return g.compare(oneOf(g, shader.OpEqual, shader.OpEqual, shader.OpLess, shader.OpNotEqual), bits, shader.IntLiteral(2))

@@ -1,8 +1,6 @@
 package gen
 
 import (
-	"slices"
-
 	"github.com/unrollfuzz/unrollfuzz/shader"
 	"github.com/unrollfuzz/unrollfuzz/shader/scalar"
 )
@@ -35,7 +33,7 @@ func (g *generator) loop(b shader.Block) shader.Block {
 	g.loops, g.traits = append(g.loops, traits), &traits
 	l := &shader.Loop{Number: len(g.loops)}
 	g.depth++
-	b = g.loopOfForm(b, l, g.pick(FormFor, FormWhile, FormDoWhile, FormForever, FormRunOnce, FormEndless))
+	b = g.loopOfForm(b, l, g.pick(FormFor, FormWhile, FormDoWhile, FormForever, FormRunOnce, FormEndless, FormFlagged, FormGated))
 	g.depth--
 	g.loops[l.Number-1], g.traits = traits, outer
 	return b
@@ -66,7 +64,8 @@ func (g *generator) loopOfForm(b shader.Block, l *shader.Loop, form Feature) sha
 		b = append(b, &shader.Decl{Var: rival, Init: bound})
 		bound, rivalStep = rival.Ref(), shader.New(increment(opposite(p.op), true), rival.Ref())
 	}
-	g.assemble(l, p, bound, rivalStep)
+	g.chooseAmount(p)
+	b = append(b, g.assemble(l, p, bound, rivalStep)...)
 	if b = append(b, l); !p.varies && !p.rival {
 		g.traits.Trips = p.trips + int(scalar.FromBool(form == FormDoWhile))
 	}
@@ -97,17 +96,21 @@ func (g *generator) planLoop(form Feature) *loopPlan {
 	case CounterLane:
 		p.inLane = true
 	}
-	trips, shape := g.plannedTrips(), g.propose(TestBare, TestOffset, TestConverted, TestTwoCounters)
+	trips, shape := g.plannedTrips(), g.propose(TestBare, TestOffset, TestConverted, TestTwoCounters, TestArithmetic)
+	equality := g.maybe(WithEqualityTest)
 	for chosen := g.traits.Features; ; g.traits.Features = chosen {
 		p.counter = g.planCounter(kind, trips)
 		p.postfix = p.stepPlace == StepInTest && p.by == shader.Number(kind, 1) && p.regular && g.coin()
-		p.test = loopTest{kind: kind}
+		p.test = loopTest{kind: kind, equality: equality}
 		if p.stepsBeforeTest() {
 			p.test.lead = 1
 		}
-		if shape == TestOffset {
-			p.test.offset = shader.Number(kind, oneOf(g, -2, -1, 1, 2, 3))
-		} else if shape == TestConverted && kind != shader.KindFloat && p.small && p.regular {
+		switch {
+		case shape == TestOffset:
+			p.test.view = g.offsetView(kind)
+		case shape == TestArithmetic:
+			p.test.view = g.arithmeticView(kind)
+		case shape == TestConverted && kind != shader.KindFloat && p.small && p.regular:
 			p.test.kind = oneOf(g, shader.KindInt, shader.KindUint, shader.KindFloat)
 		}
 		if g.planTest(p.counter, &p.test, trips) && (p.small || kind != shader.KindFloat || !g.Portable) {
@@ -117,11 +120,11 @@ func (g *generator) planLoop(form Feature) *loopPlan {
 	}
 	p.ordered = p.test.faces(p.counter)
 	p.rival = shape == TestTwoCounters && p.ordered && p.regular && p.small && kind != shader.KindUint
-	if !p.rival && p.test.offset == 0 && p.test.kind == kind {
+	if !p.rival && p.test.view == (view{}) && p.test.kind == kind {
 		shape = TestBare
 	}
 	g.use(shape)
-	p.canContinue = p.stepPlace != StepLast || form == FormFor
+	p.canContinue = p.stepPlace != StepLast || form == FormFor || form == FormGated
 	return p
 }
 
@@ -167,59 +170,11 @@ func (g *generator) declareCounter(p *loopPlan, start *shader.Expr, outlivesLoop
 	return shader.Assign(p.place, start)
 }
 
-// assemble writes the body, and puts the test and the step where the plan has them.
-func (g *generator) assemble(l *shader.Loop, p *loopPlan, bound, rivalStep *shader.Expr) {
-	g.counters = append(g.counters, p.counter)
-	defer func() { g.counters = g.counters[:len(g.counters)-1] }()
-
-	var first, last shader.Block
-	tested := p.place
-	switch p.stepPlace {
-	case StepInTest:
-		if tested = shader.AssignWith(p.op, p.place, shader.Literal(p.kind, p.by)); p.regular && p.by == shader.Number(p.kind, 1) {
-			tested = shader.New(increment(p.op, p.postfix), p.place)
-		}
-	case StepFirst:
-		first = shader.Block{g.step(p.counter, p.place)}
-	case StepInBranches:
-		first = shader.Block{g.stepInBranches(p)}
-	default:
-		last = shader.Block{g.step(p.counter, p.place)}
-	}
-	cond := g.compare(p.test.op, p.test.side(tested), bound)
-	if p.stepPlace != StepInTest && g.maybe(WithCompoundTest) {
-		cond = g.commuted(shader.OpAnd, cond, g.condition())
-	}
-	if p.form == FormFor && last != nil {
-		l.Step, last = last[0].(*shader.Expr), nil
-	}
-	if rivalStep != nil && l.Step != nil {
-		l.Step = shader.New(shader.OpComma, l.Step, rivalStep)
-	} else if rivalStep != nil {
-		last = append(last, rivalStep)
-	}
-	switch p.form {
-	case FormFor:
-		l.Cond = cond
-	case FormWhile:
-		l.Form, l.Cond = shader.While, cond
-	case FormDoWhile:
-		l.Form, l.Cond = shader.DoWhile, cond
-	case FormForever:
-		l.Form, l.Cond = shader.While, shader.BoolLiteral(true)
-		first = append(first, g.guarded(shader.Not(cond), g.jumpArm(shader.Break)))
-	}
-	l.Body = slices.Concat(first, g.body(p.counter), last)
-	if g.maybe(WithTrailingBreak) {
-		l.Body = append(l.Body, &shader.Jump{Kind: shader.Break})
-	}
-}
-
 // stepInBranches steps in both arms of an if. Where the loop would still end,
 // the arms may step by different amounts.
 func (g *generator) stepInBranches(p *loopPlan) *shader.If {
 	steps := [2]*shader.Expr{g.step(p.counter, p.place), g.step(p.counter, p.place)}
-	if p.ordered && p.regular && p.small && (p.kind != shader.KindUint || p.op == shader.OpAdd) && g.coin() {
+	if p.mayHurry() && g.coin() {
 		amounts := g.local(g.fresh("steps"), shader.Construct(shader.Vector(p.kind, 2),
 			shader.Literal(p.kind, p.by), shader.Literal(p.kind, shader.Number(p.kind, g.between(1, 3)))))
 		for i := range steps {

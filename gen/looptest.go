@@ -10,8 +10,9 @@ type loopTest struct {
 	op    shader.Op
 	bound scalar.Bits
 	kind  shader.Kind // of the comparison; the counter is converted if it has another
-	// offset is added to the counter first.
-	offset scalar.Bits
+	view  view        // applies before that
+	// equality lets the comparison be == or !=.
+	equality bool
 	// lead is 1 if the counter has stepped before the first test, and otherwise 0.
 	lead int
 }
@@ -23,10 +24,7 @@ var comparisons = []shader.Op{
 // seen returns what the test compares on a trip.
 func (t *loopTest) seen(c *counter, trip int) scalar.Bits {
 	c.extend(trip + t.lead + 1)
-	value := c.values[trip+t.lead]
-	if t.offset != 0 {
-		value, _ = scalar.Eval(shader.OpAdd.Scalar(c.kind), value, t.offset)
-	}
+	value := t.view.of(c.kind, c.values[trip+t.lead])
 	if t.kind != c.kind {
 		value = shader.Evaluate(shader.Convert(t.kind, shader.Literal(c.kind, value)), nil)[0]
 	}
@@ -59,9 +57,13 @@ func (g *generator) planTest(c *counter, t *loopTest, trips int) bool {
 		if t.kind == shader.KindFloat && !t.bound.IsFinite() {
 			continue
 		}
-		first := g.src.IntN(len(comparisons))
-		for i := range comparisons {
-			t.op = comparisons[(first+i)%len(comparisons)]
+		ops := comparisons
+		if !t.equality {
+			ops = ops[:4]
+		}
+		first := g.src.IntN(len(ops))
+		for i := range ops {
+			t.op = ops[(first+i)%len(ops)]
 			if passes := t.passes(c, most); passes < most && passes >= trips {
 				c.trips = passes
 				c.extend(passes + 1 + beyondExit)
@@ -94,15 +96,12 @@ func (g *generator) blindBound(kind shader.Kind, c *counter) scalar.Bits {
 func (t *loopTest) faces(c *counter) bool {
 	up := t.op == shader.OpLess || t.op == shader.OpLessEqual
 	down := t.op == shader.OpGreater || t.op == shader.OpGreaterEqual
-	return t.kind == c.kind && (up && c.op == shader.OpAdd || down && c.op == shader.OpSub)
+	return t.kind == c.kind && (t.view.op == shader.OpNone || t.view.op == shader.OpAdd) && (up && c.op == shader.OpAdd || down && c.op == shader.OpSub)
 }
 
 // side returns the counter's side of the comparison.
 func (t *loopTest) side(value *shader.Expr) *shader.Expr {
-	if t.offset != 0 {
-		value = shader.New(shader.OpAdd, value, shader.Literal(value.Type.Kind, t.offset))
-	}
-	return shader.Convert(t.kind, value)
+	return shader.Convert(t.kind, t.view.expr(value))
 }
 
 // varying returns an expression that depends on the inputs, and is near planned for some.
@@ -112,7 +111,19 @@ func (g *generator) varying(kind shader.Kind, planned scalar.Bits) *shader.Expr 
 		value, _ := scalar.Eval(shader.OpAdd.Scalar(kind), planned, shader.Number(kind, g.between(1, 4)))
 		return shader.Literal(kind, value)
 	}
-	switch g.pick(VariesUniform, VariesMin, VariesMax, VariesClamp, VariesMask, VariesSelect, VariesEarlier) {
+	if g.maybe(WithNestedBound) {
+		input = g.commuted(oneOf(g, shader.OpMin, shader.OpMax), input, other())
+	}
+	switch g.pick(VariesUniform, VariesMin, VariesMax, VariesClamp, VariesMask, VariesSelect, VariesEarlier, VariesOffset, VariesConverted) {
+	case VariesOffset:
+		return g.offsetView(kind).expr(g.commuted(oneOf(g, shader.OpMin, shader.OpMax), input, near))
+	case VariesConverted:
+		from := shader.KindInt
+		if kind == shader.KindInt {
+			from = shader.KindUint
+		}
+		limit := shader.Literal(from, scalar.Bits(g.between(-2, 6)))
+		return shader.Convert(kind, g.commuted(oneOf(g, shader.OpMin, shader.OpMax), g.input(from), limit))
 	case VariesMin:
 		return g.commuted(shader.OpMin, input, near)
 	case VariesMax:

@@ -12,6 +12,8 @@ const (
 	FormForever
 	FormRunOnce
 	FormEndless
+	FormFlagged
+	FormGated
 
 	CounterInt
 	CounterUint
@@ -26,6 +28,7 @@ const (
 	StepDivide
 	StepShiftLeft
 	StepShiftRight
+	StepReversed
 
 	StepLast
 	StepFirst
@@ -56,11 +59,14 @@ const (
 	VariesMask
 	VariesSelect
 	VariesEarlier
+	VariesOffset
+	VariesConverted
 
 	TestBare
 	TestOffset
 	TestConverted
 	TestTwoCounters
+	TestArithmetic
 
 	StmtWork
 	StmtExit
@@ -81,6 +87,8 @@ const (
 	CondFloat
 	CondNonzero
 	CondFlag
+	CondCounterArithmetic
+	CondSecondCounter
 	CondNot
 	CondAnd
 	CondOr
@@ -119,6 +127,15 @@ const (
 	WithFallThrough
 	WithGlobalCounter
 	WithReturnedParameter
+	WithEqualityTest
+	WithNegatedTest
+	WithExtendedTest
+	WithVaryingStep
+	WithVectorStep
+	WithJumpInBothArms
+	WithComputedIndex
+	WithIndexedVector
+	WithNestedBound
 
 	featureCount
 )
@@ -130,12 +147,14 @@ var features = [featureCount]struct {
 }{
 	FormFor: {"form: for", 60}, FormWhile: {"form: while", 14}, FormDoWhile: {"form: do-while", 12},
 	FormForever: {"form: while (true)", 12}, FormRunOnce: {"form: do-while (false)", 3}, FormEndless: {"form: no jump at all", 1},
+	FormFlagged: {"form: until a flag is set", 3}, FormGated: {"form: step skipped on the first trip", 3},
 
 	CounterInt: {"counter: int", 66}, CounterUint: {"counter: uint", 12},
 	CounterFloat: {"counter: float", 16}, CounterLane: {"counter: vector lane", 6},
 
 	StepOne: {"step: 1", 56}, StepSmall: {"step: small", 26}, StepHuge: {"step: huge", 4}, StepZero: {"step: 0", 2},
 	StepMultiply: {"step: *", 4}, StepDivide: {"step: /", 2}, StepShiftLeft: {"step: <<", 3}, StepShiftRight: {"step: >>", 3},
+	StepReversed: {"step: counter on the right", 2},
 
 	StepLast: {"step place: last", 70}, StepFirst: {"step place: first", 16},
 	StepInTest: {"step place: in the test", 8}, StepInBranches: {"step place: in branches", 6},
@@ -149,10 +168,10 @@ var features = [featureCount]struct {
 
 	VariesUniform: {"varies: input", 32}, VariesMin: {"varies: min", 18}, VariesMax: {"varies: max", 12},
 	VariesClamp: {"varies: clamp", 8}, VariesMask: {"varies: mask", 10}, VariesSelect: {"varies: select", 10},
-	VariesEarlier: {"varies: earlier control flow", 10},
+	VariesEarlier: {"varies: earlier control flow", 10}, VariesOffset: {"varies: offset", 8}, VariesConverted: {"varies: conversion", 8},
 
 	TestBare: {"test: bare counter", 82}, TestOffset: {"test: offset", 8},
-	TestConverted: {"test: conversion", 5}, TestTwoCounters: {"test: two counters", 5},
+	TestConverted: {"test: conversion", 5}, TestTwoCounters: {"test: two counters", 5}, TestArithmetic: {"test: arithmetic", 7},
 
 	StmtWork: {"statement: work", 34}, StmtExit: {"statement: exit", 42}, StmtIf: {"statement: if", 8},
 	StmtLoop: {"statement: inner loop", 9}, StmtSwitch: {"statement: switch", 4}, StmtCall: {"statement: call", 4},
@@ -163,6 +182,7 @@ var features = [featureCount]struct {
 	CondInput: {"condition: input", 10}, CondState: {"condition: checksum", 8}, CondFloat: {"condition: floats", 9},
 	CondNonzero: {"condition: x != -x", 8}, CondFlag: {"condition: bool variable", 4}, CondNot: {"condition: !", 4},
 	CondAnd: {"condition: &&", 4}, CondOr: {"condition: ||", 3}, CondSelect: {"condition: ?:", 2},
+	CondCounterArithmetic: {"condition: arithmetic on the counter", 6}, CondSecondCounter: {"condition: second counter", 5},
 
 	WorkChecksum: {"work: checksum", 36}, WorkInt: {"work: int", 18}, WorkFloat: {"work: float", 12}, WorkCarry: {"work: carried copy", 5},
 	WorkLocal: {"work: local", 4}, WorkArray: {"work: array", 12}, WorkVector: {"work: vector", 3}, WorkStruct: {"work: struct", 2},
@@ -179,6 +199,9 @@ var features = [featureCount]struct {
 	WithUnknownChecksum: {"checksum starts from an input", 30}, WithUniformArray: {"uniform array", 25},
 	WithGuardedIndex: {"guarded index", 30}, WithFallThrough: {"switch falls through", 30},
 	WithGlobalCounter: {"global counter", 20}, WithReturnedParameter: {"loop in a function with out or inout", 40},
+	WithEqualityTest: {"== or != allowed in the test", 80}, WithNegatedTest: {"negated test", 5}, WithExtendedTest: {"|| in the test", 4},
+	WithVaryingStep: {"step from an input", 4}, WithVectorStep: {"whole vector stepped", 50}, WithJumpInBothArms: {"jumps in both arms", 8},
+	WithComputedIndex: {"computed index", 20}, WithIndexedVector: {"indexed vector", 12}, WithNestedBound: {"bound within a bound", 15},
 }
 
 func (f Feature) String() string { return features[f].name }

@@ -83,6 +83,9 @@ func (g *generator) exit(kind shader.JumpKind) *shader.If {
 	defer func() { g.ifDepth-- }()
 	cond := g.condition()
 	if g.ifDepth >= g.MaxIfDepth || !g.maybe(WithDeeperIf) {
+		if g.ifDepth > 1 && g.maybe(WithJumpInBothArms) {
+			return &shader.If{Cond: cond, Then: g.jumpArm(kind), Else: g.jumpArm(g.jumpKind())}
+		}
 		return g.guarded(cond, g.jumpArm(kind))
 	}
 	var arm shader.Block

@@ -80,24 +80,36 @@ func (g *generator) carry(b shader.Block) shader.Block {
 	return append(b, &shader.Decl{Var: held, Init: older}, shader.Assign(older, newer), shader.Assign(newer, held.Ref()))
 }
 
-// arrayWork reads or writes an element at the bare counter. Where the plan says
+// arrayWork reads or writes an element at the counter, mostly bare. Where the plan says
 // that the counter leaves the array, ifs guard the access. Where an input
 // decides that, the search keeps the inputs that stay inside.
 func (g *generator) arrayWork(c *counter) shader.Stmt {
+	var through view
 	visited := c.values[:c.trips+1]
-	array := g.array(int(min(slices.Max(visited), 8)) + 1)
-	n := scalar.Bits(array.Type.Len)
-	element := shader.New(shader.OpIndex, array, c.place)
+	if g.maybe(WithComputedIndex) {
+		through, visited = oneOf(g, g.offsetView, g.arithmeticView)(c.kind), slices.Clone(visited)
+		for i, value := range visited {
+			visited[i] = through.of(c.kind, value)
+		}
+	}
+	var array *shader.Expr
+	if g.maybe(WithIndexedVector) {
+		array = g.state(&g.vector, "v", shader.Vector(shader.KindInt, 4))
+	} else {
+		array = g.array(int(min(slices.Max(visited), 8)) + 1)
+	}
+	index, n := through.expr(c.place), scalar.Bits(array.Type.Size)
+	element := shader.New(shader.OpIndex, array, index)
 	var access shader.Stmt = g.mix(element)
 	if !array.Var.IsInput() && g.src.IntN(3) > 0 {
 		access = shader.AssignWith(oneOf(g, shader.OpNone, shader.OpAdd), element, oneOf(g, g.checksum, g.intValue()))
 	}
-	guardAnyway := g.maybe(WithGuardedIndex) || c.varies && c.start >= n
+	guardAnyway := g.maybe(WithGuardedIndex) || c.varies && (visited[0] >= n || through != view{})
 	if guardAnyway || slices.ContainsFunc(visited, func(v scalar.Bits) bool { return v >= n && (c.kind == shader.KindUint || v.Int() > 0) }) {
-		access = &shader.If{Cond: g.compare(shader.OpLess, c.place, shader.Literal(c.kind, n)), Then: shader.Block{access}}
+		access = &shader.If{Cond: g.compare(shader.OpLess, index, shader.Literal(c.kind, n)), Then: shader.Block{access}}
 	}
 	if c.kind == shader.KindInt && (guardAnyway || slices.ContainsFunc(visited, func(v scalar.Bits) bool { return v.Int() < 0 })) {
-		access = &shader.If{Cond: g.compare(shader.OpGreaterEqual, c.place, shader.IntLiteral(0)), Then: shader.Block{access}}
+		access = &shader.If{Cond: g.compare(shader.OpGreaterEqual, index, shader.IntLiteral(0)), Then: shader.Block{access}}
 	}
 	return access
 }
@@ -116,12 +128,12 @@ func (g *generator) array(fits int) *shader.Expr {
 	return g.arrays[len(g.arrays)-1]
 }
 
-// lanes picks n different components of a vector of four.
+// lanes picks n different components of a vector, which must have four if n is more than one.
 func (g *generator) lanes(vector *shader.Expr, n int) *shader.Expr {
 	first, stride := g.src.IntN(4), oneOf(g, 1, 3)
 	var lanes [4]uint8
 	for i := range n {
-		lanes[i] = uint8((first + i*stride) % 4)
+		lanes[i] = uint8((first + i*stride) % vector.Type.Rows)
 	}
 	return shader.Swizzle(vector, lanes[:n]...)
 }

@@ -123,11 +123,13 @@ func (w *Worker) generate(b Batch, on target.Info, avoid []cause.Traits) (t *sha
 	if b.Stage != shader.Fragment {
 		policy.Weights[gen.JumpDiscard] = 0
 	}
-	if on.Suit != nil {
-		on.Suit(&policy)
-	}
 	var packed []pack.Case
 	for _, src := range b.Sources {
+		policy := policy
+		const unsuited = 5 // A compiler must also know which loops to leave alone.
+		if on.Suit != nil && src.IntN(unsuited) > 0 {
+			on.Suit(&policy)
+		}
 		c, err := w.newCase(src, policy, avoid, &made)
 		if made.Cases++; err != nil {
 			made.Discarded++

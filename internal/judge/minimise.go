@@ -12,11 +12,13 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
-// How much care each step of minimising gets.
+// care is how a step of minimising is judged.
+type care uint8
+
 const (
-	inHaste = iota
-	_       // as the target ships
-	everyStepConfirmed
+	inHaste       care = iota
+	thenConfirmed      // if a quick run on the target as it ships fails
+	onlyConfirmed
 )
 
 // minimise goes on from m, whose failure v confirms. It returns the minimiser at
@@ -26,12 +28,12 @@ func (tr Triage) minimise(ctx context.Context, m *minimiser, v Verdict, recipe *
 	defer stop()
 	// A quick run can be in haste, take a slow shader for a hang, or depend on what
 	// the worker ran before. If that misleads the minimiser, go again with more care.
-	for care := range everyStepConfirmed + 1 {
+	for care := range onlyConfirmed + 1 {
 		if care > inHaste || !v.sameAs(m.last) {
 			m = &minimiser{Judge: tr.Judge, last: v, recipe: recipe}
 		}
-		m.Target, m.careful = target.InHaste(m.Target, care == inHaste), care == everyStepConfirmed
-		if !m.careful && !m.stillFails(ctx, m.last.Test) && m.err == nil && ctx.Err() == nil {
+		m.Target, m.care = target.InHaste(m.Target, care == inHaste), care
+		if care < onlyConfirmed && !m.stillFails(ctx, m.last.Test) && m.err == nil && ctx.Err() == nil {
 			continue
 		}
 		if m.shrink(shrinking); m.err != nil || ctx.Err() != nil {
@@ -74,7 +76,7 @@ type minimiser struct {
 	recipe   *pack.Pack   // of last, until that has been isolated
 	isolated *shader.Test // what was left then
 	blamed   *shader.Test // the test for which the passes are the fewest
-	careful  bool
+	care     care
 	// packingHides is set once the best so far has passed among others.
 	packingHides bool
 	packingTried bool
@@ -115,7 +117,7 @@ func (m *minimiser) shrink(ctx context.Context) {
 	m.isolate(ctx)
 	m.isolated = m.last.Test
 	o := reduce.Options{Reference: m.Reference(), Fails: func(t *shader.Test) bool { return m.stillFails(ctx, t) }}
-	if !m.careful && m.Target.Info().Pack > 0 {
+	if m.care < onlyConfirmed && m.Target.Info().Pack > 0 {
 		o.Screen = func(candidates []*shader.Test) []bool { return m.screen(ctx, candidates) }
 	}
 	// A smaller shader may need fewer passes, and with fewer it may get smaller still.
@@ -129,12 +131,14 @@ func (m *minimiser) stillFails(ctx context.Context, candidate *shader.Test) bool
 	if m.err != nil || ctx.Err() != nil {
 		return false
 	}
-	run := m.Run
-	if m.careful {
-		run = m.Confirm
+	var got Verdict
+	fails := func(run func(context.Context, *shader.Test) (Verdict, error)) bool {
+		var err error
+		got, err = run(ctx, candidate)
+		m.note(ctx, err)
+		return err == nil && m.last.sameAs(got) && (got.showsInPiglit() || !m.last.showsInPiglit())
 	}
-	got, err := run(ctx, candidate)
-	if m.note(ctx, err); err != nil || !m.last.sameAs(got) || m.last.showsInPiglit() && !got.showsInPiglit() {
+	if m.care < onlyConfirmed && !fails(m.Run) || m.care > inHaste && !fails(m.Confirm) {
 		return false
 	}
 	m.last = got

@@ -96,18 +96,18 @@ func unrolls(passes []string) bool {
 	return slices.ContainsFunc(passes, func(pass string) bool { return strings.HasPrefix(pass, "--loop-unroll") })
 }
 
-// suitUnroller leans towards what spirv-opt unrolls: a loop with no jump, whose
-// test at the top compares an integer with a constant, and that adds a constant to it.
-// The rest stay possible, as it must also know what to leave alone.
+// suitUnroller keeps to what spirv-opt unrolls: a loop with no jump, whose test at
+// the top orders an integer and a constant, and that adds a constant to it.
 func suitUnroller(p *gen.Policy) {
-	const rarer = 12
 	for _, f := range []gen.Feature{
-		gen.FormDoWhile, gen.FormForever, gen.FormRunOnce, gen.CounterFloat, gen.CounterLane,
-		gen.StepZero, gen.StepMultiply, gen.StepDivide, gen.StepShiftLeft, gen.StepShiftRight, gen.StepInTest, gen.StepInBranches,
-		gen.TripsNone, gen.BoundVaries, gen.StartVaries, gen.TestOffset, gen.TestConverted, gen.TestTwoCounters,
-		gen.StmtExit, gen.JumpContinue, gen.JumpReturn, gen.WorkMoveCounter, gen.CallInout, gen.CallGlobal,
-		gen.WithOperandsSwapped, gen.WithCompoundTest, gen.WithGlobalCounter,
+		gen.FormDoWhile, gen.FormForever, gen.FormRunOnce, gen.FormEndless, gen.FormFlagged, gen.FormGated, gen.CounterFloat, gen.CounterLane,
+		gen.StepZero, gen.StepMultiply, gen.StepDivide, gen.StepShiftLeft, gen.StepShiftRight, gen.StepReversed, gen.StepInBranches,
+		gen.TripsNone, gen.BoundVaries, gen.StartVaries, gen.TestOffset, gen.TestConverted, gen.TestTwoCounters, gen.TestArithmetic,
+		gen.StmtExit, gen.JumpContinue, gen.JumpReturn, gen.JumpDiscard, gen.WorkMoveCounter, gen.CallInout, gen.CallGlobal,
+		gen.WithEqualityTest, gen.WithCompoundTest, gen.WithNegatedTest, gen.WithExtendedTest, gen.WithVaryingStep,
+		gen.WithGlobalCounter, gen.WithTrailingBreak,
 	} {
-		p.Weights[f] = (p.Weights[f] + rarer - 1) / rarer
+		p.Weights[f] = 0
 	}
+	p.Weights[gen.WithOperandsSwapped] /= 4
 }

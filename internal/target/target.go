@@ -93,7 +93,7 @@ type Info struct {
 	// shader. With a Pack of zero, each case is run as it is.
 	Stages []shader.Stage
 	Pack   int
-	// Suit, if not nil, leans the generator towards loops that the target works on.
+	// Suit, if not nil, confines a policy to the loops that the target works on.
 	Suit func(*gen.Policy)
 	// GLSL is the highest version that the target has, or zero if that is not known.
 	GLSL shader.Version
