@@ -22,10 +22,11 @@ func exportCommand() *cli.Command {
 		ArgsUsage: "FILE|ID",
 		Before:    argumentCount(1),
 		Action:    export,
-		Flags: []cli.Flag{
+		Flags: withDriverFlags(
 			&cli.StringFlag{Name: "format", Value: "piglit", Usage: "piglit or glsl"},
 			outputFlag(), stageFlag(), setFlag(), corpusFlag(), maxTripsFlag(),
-		},
+			&cli.StringFlag{Name: "target", DefaultText: "builtin", Usage: "for an input that Go's fuzzer saved, the target that FuzzUnroll had"},
+		),
 	}
 }
 

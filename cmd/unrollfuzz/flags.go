@@ -85,6 +85,10 @@ func loadFile(c *cli.Context, path string) (load.File, error) {
 func loadArgument(c *cli.Context, pick func(corpus.Files) string) (load.File, *corpus.Finding, error) {
 	name := c.Args().First()
 	file, err := loadFile(c, name)
+	if input, ok := errors.AsType[*load.FuzzInput](err); ok {
+		file, err = rebuild(c, input)
+		return file, nil, err
+	}
 	if !errors.Is(err, fs.ErrNotExist) {
 		return file, nil, err
 	}

@@ -65,7 +65,11 @@ func attemptOn(c *cli.Context, on targetFlags, file load.File, found *corpus.Fin
 	if a.trials, err = triage.TrialsFor(file.Test, c.StringSlice("set")); err != nil {
 		return a, err
 	}
-	if triage.Judge, a.verdict, err = judge.FirstFailure(c.Context, triage.For(passesOf(c, found)), a.trials); err != nil || !a.verdict.Failed() {
+	passes := file.Passes
+	if found != nil {
+		passes = passesOf(c, found)
+	}
+	if triage.Judge, a.verdict, err = judge.FirstFailure(c.Context, triage.For(passes), a.trials); err != nil || !a.verdict.Failed() {
 		return a, err
 	}
 	if store != nil {
@@ -73,7 +77,7 @@ func attemptOn(c *cli.Context, on targetFlags, file load.File, found *corpus.Fin
 			return a, err
 		}
 	}
-	suspect := judge.Suspect{Verdict: a.verdict, Origin: file.Name}
+	suspect := judge.Suspect{Verdict: a.verdict, Origin: file.Name, Pack: file.Pack}
 	suspect.Verdict.Test = a.verdict.Shortened()
 	a.investigation, err = triage.Investigate(c.Context, suspect)
 	return a, err

@@ -2,15 +2,21 @@ package gofuzz
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
+	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
+	"github.com/unrollfuzz/unrollfuzz/gen"
 	"github.com/unrollfuzz/unrollfuzz/internal/campaign"
+	"github.com/unrollfuzz/unrollfuzz/internal/judge"
+	"github.com/unrollfuzz/unrollfuzz/internal/load"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
@@ -66,14 +72,18 @@ func FuzzChild(f *testing.F) {
 	s.run(f)
 }
 
-// failingInput returns one that fails on the faulty target.
-func failingInput(t *testing.T) string {
-	on, err := target.Open(t.Context(), faulty, target.Options{MaxTrips: 512})
+// glance returns the verdict of the faulty target on an input.
+func glance(t *testing.T, data []byte) *judge.Verdict {
+	on, err := target.Open(t.Context(), faulty, target.Options{MaxTrips: gen.MaxTrips})
 	check(t, err)
-	w := campaign.NewBytesWorker(on, nil)
+	suspect, _, err := campaign.NewBytesWorker(on, nil).Glance(t.Context(), data, &campaign.Totals{})
+	check(t, err)
+	return &suspect.Verdict
+}
+
+func failingInput(t *testing.T) string {
 	for n := range 10000 {
-		data := string(rune('A' + n))
-		if suspect, _, _ := w.Glance(t.Context(), []byte(data), &campaign.Totals{}); suspect.Verdict.Failed() {
+		if data := strconv.Itoa(n); glance(t, []byte(data)).Failed() {
 			return data
 		}
 	}
@@ -136,6 +146,22 @@ func TestFailureIsStoredOnceAndItsInputSaved(t *testing.T) {
 	f := d.only(out)
 	if f.Count != 1 || len(d.saved()) != 1 || strings.Contains(out, "fuzz: minimizing") {
 		t.Fatalf("counted %d, saved %v:\n%s", f.Count, d.saved(), out)
+	}
+	_, err := load.Path(d.saved()[0], load.Options{})
+	if err == nil || !strings.Contains(err.Error(), "FuzzChild") {
+		t.Fatalf("the input of another fuzz test was taken: %v", err)
+	}
+	text, err := os.ReadFile(d.saved()[0])
+	check(t, err)
+	_, err = load.Text("saved", string(text), load.Options{})
+	input, ok := errors.AsType[*load.FuzzInput](err)
+	if !ok {
+		t.Fatal(err)
+	}
+	whole, err := d.store().Whole(f.ID)
+	check(t, err)
+	if rebuilt := piglit.Format(glance(t, input.Data).Test); rebuilt != whole.Original {
+		t.Errorf("the saved input makes\n%s\nand not\n%s", rebuilt, whole.Original)
 	}
 	d.only(d.child(false, ""))
 

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
+	"github.com/unrollfuzz/unrollfuzz/internal/pack"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -30,6 +31,9 @@ type File struct {
 	Bare bool
 	// Assumed is what was taken for the undeclared variables of a pasted fragment.
 	Assumed []shader.Assumption
+	// Pack and Passes are how a test that was made from a FuzzInput was built and run.
+	Pack   *pack.Pack
+	Passes []string
 }
 
 // Options says how to read a file.
@@ -98,6 +102,9 @@ func stageOf(name, text string, o Options) (shader.Stage, error) {
 
 // Text parses a file's contents.
 func Text(name, text string, o Options) (File, error) {
+	if strings.HasPrefix(text, fuzzHeader) {
+		return File{}, readFuzzInput(name, text)
+	}
 	if piglit.Is(text) {
 		t, err := piglit.Read(name, text)
 		return File{Name: name, Test: t}, withExcerpt(err, text)
@@ -107,7 +114,7 @@ func Text(name, text string, o Options) (File, error) {
 		return File{}, err
 	}
 	s, assumed, err := shader.ParsePasted(shader.Source{File: name, Text: text, Stage: stage})
-	return File{name, &shader.Test{Stages: []*shader.Shader{s}}, true, assumed}, withExcerpt(err, text)
+	return File{Name: name, Test: &shader.Test{Stages: []*shader.Shader{s}}, Bare: true, Assumed: assumed}, withExcerpt(err, text)
 }
 
 // withExcerpt adds to an error its line, with a caret under the place.
