@@ -32,6 +32,13 @@ bench:
 mutants:
 	go test ./internal/campaign -run TestMutants -count 1 -cpu 1 -v -seeds 10 -first-seed $(SEED)
 
+# The values go by the environment, unexpanded, so that quotes, spaces and dollars survive.
+nightly: override export TIME := $(value TIME)
+nightly: override export TARGET := $(value TARGET)
+.PHONY: nightly
+nightly:
+	@scripts/nightly.sh
+
 # Releases to test, as in --target gl:compilers/mesa-26.2.3 or spirv-opt:compilers/spirv-tools-2026.4.
 compilers: $(addprefix compilers/mesa-,18.3.1 21.2.5 26.2.3) compilers/spirv-tools-2026.4
 
