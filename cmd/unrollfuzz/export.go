@@ -28,11 +28,11 @@ func exportCommand() *cli.Command {
 		ArgsUsage: "FILE|ID",
 		Before:    argumentCount(1),
 		Action:    export,
-		Flags: []cli.Flag{
+		Flags: withDriverFlags(
 			&cli.StringFlag{Name: "format", Value: "piglit", Usage: "piglit, glsl, spvasm or amber"},
-			&cli.StringFlag{Name: "target", DefaultText: "spirv-opt", Usage: "the spirv-opt or vulkan target whose tools make spvasm of a FILE"},
-			passesFlag(), outputFlag(), stageFlag(), setFlag(), corpusFlag(), maxTripsFlag(),
-		},
+			&cli.StringFlag{Name: "target", Usage: "the spirv-opt or vulkan whose tools make spvasm of a FILE, or the target that Go's fuzzer saved FILE for"},
+			outputFlag(), stageFlag(), setFlag(), corpusFlag(), maxTripsFlag(),
+		),
 	}
 }
 
