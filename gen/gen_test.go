@@ -97,7 +97,7 @@ func TestSteeringReachesMorePairs(t *testing.T) {
 	pairsMet := func(steer bool) int {
 		var steering gen.Steering
 		met := map[[2]gen.Feature]bool{}
-		for number := range uint64(8000) {
+		for number := range uint64(2000) { // Later, both have met nearly all.
 			policy, src := gen.DefaultPolicy(), gen.Seeded(1, number)
 			if steer {
 				steering.Steer(&policy, src)

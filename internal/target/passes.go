@@ -105,9 +105,9 @@ func suitUnroller(p *gen.Policy) {
 		gen.TripsNone, gen.BoundVaries, gen.StartVaries, gen.TestOffset, gen.TestConverted, gen.TestTwoCounters, gen.TestArithmetic,
 		gen.StmtExit, gen.JumpContinue, gen.JumpReturn, gen.JumpDiscard, gen.WorkMoveCounter, gen.CallInout, gen.CallGlobal,
 		gen.WithEqualityTest, gen.WithCompoundTest, gen.WithNegatedTest, gen.WithExtendedTest, gen.WithVaryingStep,
-		gen.WithGlobalCounter, gen.WithTrailingBreak,
+		gen.WithGlobalCounter, gen.WithTrailingBreak, gen.WithOperandsSwapped, gen.StmtSwitch,
 	} {
 		p.Weights[f] = 0
 	}
-	p.Weights[gen.WithOperandsSwapped] /= 4
+	p.Weights[gen.StepInTest] /= 2 // It unrolls only some of these.
 }
