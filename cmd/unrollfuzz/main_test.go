@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/unrollfuzz/unrollfuzz/internal/shadertest"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
 )
 
@@ -26,7 +28,15 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata/script",
 		Setup: func(env *testscript.Env) error { env.Setenv("EXAMPLES", examples); return nil },
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "capture": capture},
+		// [has:PROGRAM] is as [exec:PROGRAM], but where all tools are required a missing one fails the script.
+		Condition: func(condition string) (bool, error) {
+			_, err := exec.LookPath(strings.TrimPrefix(condition, "has:"))
+			if shadertest.ToolsAreRequired() {
+				return true, err
+			}
+			return err == nil, nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "capture": capture},
 	})
 }
 

@@ -56,7 +56,7 @@ func replay(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		if all, ran = append(all, row), ran || row.Result != notRun; row.Result == stillFailing && row.Known == "" {
+		if all, ran = append(all, row), ran || row.Result != notRun; row.Result == stillFailing && (row.Known == "" || c.NArg() > 0) {
 			status = exitFinding
 		}
 		if !c.Bool("json") {

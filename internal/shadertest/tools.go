@@ -12,11 +12,14 @@ import (
 // everything, it fails the test instead.
 func Missing(t testing.TB, what string) {
 	t.Helper()
-	if os.Getenv("UNROLLFUZZ_REQUIRE_TOOLS") != "" {
+	if ToolsAreRequired() {
 		t.Fatalf("needs %s", what)
 	}
 	t.Skipf("needs %s", what)
 }
+
+// ToolsAreRequired reports whether a test must fail, and not skip, if it lacks a tool.
+func ToolsAreRequired() bool { return os.Getenv("UNROLLFUZZ_REQUIRE_TOOLS") != "" }
 
 // PiglitDir returns where Debian's piglit package keeps bin and tests.
 func PiglitDir(t testing.TB) string {
