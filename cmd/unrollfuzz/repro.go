@@ -72,7 +72,7 @@ func attemptOn(c *cli.Context, on targetFlags, file load.File, found *corpus.Fin
 	if triage.Judge, a.verdict, err = judge.FirstFailure(c.Context, triage.For(passes), a.trials); err != nil || !a.verdict.Failed() {
 		return a, err
 	}
-	if store != nil {
+	if store != nil && !a.verdict.Final {
 		if a.inputs, err = triage.EachInput(c.Context, a.verdict); err != nil {
 			return a, err
 		}

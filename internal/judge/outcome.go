@@ -26,7 +26,7 @@ const (
 // AsPiglit runs a test with its own probes, and says why if it does not pass.
 func AsPiglit(ctx context.Context, on target.Target, t *shader.Test, maxTrips int) (outcome Outcome, why string, err error) {
 	result, err := on.Run(ctx, t)
-	if result.Kind == corpus.NonTermination || result.Kind == corpus.CompileHang {
+	if result.Kind == corpus.NonTermination && !result.Final || result.Kind == corpus.CompileHang {
 		result, err = on.Confirm(ctx, t)
 	}
 	if refusal, ok := errors.AsType[*target.Unsupported](err); ok {

@@ -118,7 +118,7 @@ func FirstFailure(ctx context.Context, judges []Judge, trials []Trial) (by Judge
 	for _, j := range judges {
 		for _, trial := range trials {
 			v, err := j.Run(ctx, trial.Test)
-			if err == nil && v.Failed() {
+			if err == nil && v.Failed() && !v.Final {
 				v, err = j.Confirm(ctx, v.Shortened())
 				v.Test = trial.Test
 			}

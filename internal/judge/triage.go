@@ -66,6 +66,10 @@ type Suspect struct {
 func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, error) {
 	inv := &Investigation{Began: time.Now(), store: tr.Store}
 	m := &minimiser{Judge: tr.Judge, last: s.Verdict, recipe: s.Pack}
+	if s.Verdict.Final {
+		tr.conclude(ctx, inv, m, final, piglit.Format(s.Verdict.Test), s.Origin)
+		return inv, enginesAgree(s.Verdict.Test, tr.MaxTrips)
+	}
 	if inv.RepeatOf = tr.recognise(ctx, m); inv.RepeatOf != "" {
 		return inv, nil
 	}
@@ -131,18 +135,20 @@ type progress uint8
 
 const (
 	asFound progress = iota
-	unfinished
 	minimised
+	// With these, the target is not run again to describe it.
+	unfinished
+	final
 )
 
 // conclude makes the finding of where m has got to.
 func (tr Triage) conclude(ctx context.Context, inv *Investigation, m *minimiser, p progress, original, origin string) {
 	m.Target = target.InHaste(m.Target, false)
 	c := cause.Of(m.symptom(), m.last.Test)
-	if p == unfinished { // The passes may not have been minimised either.
+	if p >= unfinished { // The passes may not have been minimised either.
 		c.Blamed = ""
 	}
-	f := m.describe(ctx, m.last, c, p != unfinished)
+	f := m.describe(ctx, m.last, c, p < unfinished)
 	f.Original, f.Origin, f.Minimised, f.Unfinished = original, origin, p == minimised, p == unfinished
 	if p == minimised && c.Blamed != "" && !m.Target.Info().PassesAreBugs {
 		f.Config = tr.avoidingConfig(ctx, c.Blamed, m.last.Test, m.isolated)

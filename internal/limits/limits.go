@@ -103,7 +103,7 @@ func (s *search) try(ctx context.Context, size int) error {
 	ctx, stop := withPatience(ctx, s.clock, s.patience)
 	defer stop()
 	v, err := s.judge.Run(ctx, t)
-	if err == nil && v.Failed() {
+	if err == nil && v.Failed() && !v.Final {
 		v, err = s.judge.Confirm(ctx, t)
 	}
 	switch {

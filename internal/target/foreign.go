@@ -42,6 +42,16 @@ var (
 	running   = phase{"running", corpus.NonTermination, 50 * time.Millisecond, 60 * time.Microsecond, time.Second}
 )
 
+// runningOn returns the phase of running on a target. Guarded hardware gets no
+// second try, so its first has all the time that a busy GPU could need.
+func runningOn(on Info) phase {
+	p := running
+	if on.Guarded {
+		p.base = compiling.proof
+	}
+	return p
+}
+
 // patience is how many times longer than the suspicion it takes to confirm a hang.
 const patience = 8
 

@@ -151,7 +151,7 @@ func (d *driver) run(ctx context.Context, t *shader.Test, patient bool) (Result,
 	}
 	job := gl.NewJob(d.info.AsRun(t))
 	d.geometry.addTo(job)
-	result, err := undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, running, patient) })
+	result, err := undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, runningOn(d.info), patient) })
 	if patient && result.Kind == corpus.CompileHang && result.Site == lateCompiling.name {
 		return undisturbed(ctx, func() (Result, error) { return d.attempt(ctx, job, lateCompiling, patient) })
 	}
@@ -183,7 +183,8 @@ func (d *driver) attempt(ctx context.Context, job *gl.Job, drawing phase, patien
 		if death, ok := errors.AsType[*worker.Death](err); ok && death.Cause == worker.OutOfTime && site.isInLLVM(death) {
 			return Result{Kind: corpus.CompileHang, Site: lateCompiling.name, Detail: "a hang while " + lateCompiling.name + ": " + death.How}, nil
 		}
-		return running.failure(err, site)
+		r, err := running.failure(err, site)
+		return h.afterRunning(r, d.info, false), err
 	}
 	return Result{Pixels: reply.Pixels, Removed: reply.Removed}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/worker"
 )
 
@@ -24,6 +25,7 @@ type host[Request any, Reply answer] struct {
 	hello  Request                         // opens the driver
 	worker *worker.Process[Request, Reply] // nil between a death and the next job
 	jobs   int
+	hung   bool // a guarded shader has hung the device
 }
 
 // hastyEnv stops llvmpipe and lavapipe from having LLVM optimise, which takes half
@@ -57,6 +59,9 @@ func (h *host[Request, Reply]) start(ctx context.Context) (reply Reply, err erro
 
 // send gives the driver a job, and returns what names the site if it dies of that.
 func (h *host[Request, Reply]) send(ctx context.Context, job Request) (siteFinder, error) {
+	if h.hung {
+		return nil, &Unavailable{"a shader hung the device in spite of its guard, so nothing more is run on it"}
+	}
 	if h.jobs++; h.jobs%leakCheckEvery == 0 && h.worker != nil && h.worker.Memory() > leakLimit {
 		h.Close()
 	}
@@ -78,6 +83,13 @@ func (h *host[Request, Reply]) receive(ctx context.Context, limits worker.Limits
 		h.Close()
 	}
 	return reply, err
+}
+
+// afterRunning makes a hang the last thing that guarded hardware is asked to do.
+func (h *host[Request, Reply]) afterRunning(r Result, on Info, lost bool) Result {
+	h.hung = on.Guarded && (lost || r.Kind == corpus.NonTermination)
+	r.Final = h.hung
+	return r
 }
 
 func (h *host[Request, Reply]) Close() {

@@ -152,6 +152,8 @@ type Result struct {
 	// Site tells apart the causes of a crash, a rejection or an invalid output. It
 	// is empty if the target gives nothing to tell them by.
 	Site string
+	// Final is set if the test hung guarded hardware. It must not be run again.
+	Final bool
 	// Removed names, as piglit does, uniforms that the test set and the compiled program lacks.
 	Removed []string
 

@@ -2,11 +2,13 @@ package target
 
 import (
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/shadertest"
@@ -144,5 +146,20 @@ func TestADriverOutlivesAHangAndAKill(t *testing.T) {
 		if worker, err := os.FindProcess(on.(*driver).shipped.worker.Pid()); err != nil || worker.Kill() != nil {
 			t.Fatal("no worker to kill")
 		}
+	}
+}
+
+// Softpipe stands in for hardware, with a guard that allows more trips than it has time for.
+func TestNothingRunsAfterAGuardedHang(t *testing.T) {
+	on := openDriver(t, "softpipe").(*driver)
+	on.info.Guarded, on.info.guardTrips = true, math.MaxInt32
+	defer func(was phase) { compiling = was }(compiling)
+	compiling.proof = 100 * time.Millisecond
+	hang := shadertest.OnePixel(shadertest.Parse(t, "float a = 0.0; while (a <= 1.0) a += x; gl_FragColor = vec4(a);"))
+	if got, err := on.Run(t.Context(), hang); err != nil || got.Kind != corpus.NonTermination || !got.Final {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if _, err := on.Confirm(t.Context(), hang); err == nil || !strings.Contains(err.Error(), "nothing more is run") {
+		t.Errorf("got %v", err)
 	}
 }

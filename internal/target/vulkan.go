@@ -190,20 +190,20 @@ func (v *vulkan) attempt(ctx context.Context, job *vk.Job, size int, patient boo
 		return Result{}, nil, err
 	}
 	var reply vk.Reply
-	for _, p := range []phase{compiling, running} {
+	for _, p := range []phase{compiling, runningOn(v.info)} {
 		switch reply, err = h.receive(ctx, p.limits(size, patient)); {
 		case err != nil:
 			r, err := p.failure(err, site)
-			return r, nil, err
+			return h.afterRunning(r, v.info, false), nil, err
 		case reply.Unsupported != "":
 			return Result{}, nil, &Unsupported{reply.Unsupported}
 		case reply.Failure != nil:
 			r := Result{Kind: corpus.Rejected, Site: reply.Failure.Error(), Detail: reply.Failure.Error()}
-			if reply.Failure.DeviceLost() || p == running {
+			if reply.Failure.DeviceLost() || p != compiling {
 				r.Kind = corpus.Crash
 				h.Close()
 			}
-			return r, reply.Failure, nil
+			return h.afterRunning(r, v.info, reply.Failure.DeviceLost()), reply.Failure, nil
 		}
 		size = job.Surface.Width * job.LocalSize[0] * job.LocalSize[1] * job.LocalSize[2]
 	}
