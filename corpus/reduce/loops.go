@@ -105,6 +105,11 @@ func shiftCounters(r *reducer, stage shader.Stage) {
 	})
 }
 
+// yields returns the test for an expression that is the counter, or steps it.
+func yields(counter *shader.Expr) func(*shader.Expr) bool {
+	return func(e *shader.Expr) bool { return e.Same(counter) || e.Op.Stores() && e.Args[0].Same(counter) }
+}
+
 // withCounterConstants maps each literal that counter is set to or compared with.
 func withCounterConstants(s *shader.Shader, counter *shader.Expr, change func(scalar.Bits) scalar.Bits) *shader.Shader {
 	changed := func(e *shader.Expr) *shader.Expr {
@@ -122,7 +127,7 @@ func withCounterConstants(s *shader.Shader, counter *shader.Expr, change func(sc
 			return shader.Block{&shader.Decl{Var: d.Var, Init: changed(d.Init)}}, true
 		},
 		Expr: func(e *shader.Expr) *shader.Expr {
-			if (e.Op.IsComparison() || e.Op == shader.OpAssign && e.With == shader.OpNone) && slices.ContainsFunc(e.Args, counter.Same) {
+			if (e.Op.IsComparison() || e.Op == shader.OpAssign && e.With == shader.OpNone) && slices.ContainsFunc(e.Args, yields(counter)) {
 				return e.MapArgs(changed)
 			}
 			return nil
@@ -156,17 +161,19 @@ func countUp(r *reducer, stage shader.Stage) {
 			return negated
 		})
 		opposite := map[shader.Op]shader.Op{shader.OpPostDec: shader.OpPostInc, shader.OpPostInc: shader.OpPostDec, shader.OpAdd: shader.OpSub, shader.OpSub: shader.OpAdd}
-		return r.tryStage(rewritten(s, shader.Rewriter{Expr: func(e *shader.Expr) *shader.Expr {
+		var mirror shader.Rewriter
+		mirror.Expr = func(e *shader.Expr) *shader.Expr {
 			switch {
-			case !slices.ContainsFunc(e.Args, counter.Same):
+			case !slices.ContainsFunc(e.Args, yields(counter)):
 			case e.Op.IsComparison():
-				return shader.New(e.Op.Mirrored(), e.Args...)
+				return shader.New(e.Op.Mirrored(), e.MapArgs(mirror.RewriteExpr).Args...)
 			case opposite[e.With] != shader.OpNone && e.Args[0].Same(counter):
 				return shader.AssignWith(opposite[e.With], counter, e.Args[1])
 			case e.Op.Stores() && opposite[e.Op] != shader.OpNone:
 				return shader.New(opposite[e.Op], counter)
 			}
 			return nil
-		}}))
+		}
+		return r.tryStage(rewritten(s, mirror))
 	})
 }

@@ -45,7 +45,7 @@ func dropVariables(r *reducer, stage shader.Stage) {
 				return true
 			}
 		}
-		return !v.IsInput() && (r.tryStage(declaredAtFirstStore(s, d)) || r.tryStage(movedIntoMain(s, d)))
+		return !v.IsInput() && slices.ContainsFunc(append(joinedWithFirstStore(s, d), movedIntoMain(s, d)), r.tryStage)
 	})
 }
 
@@ -72,14 +72,16 @@ func merged(s *shader.Shader, d *shader.Decl, into *shader.Var) *shader.Shader {
 	return rewritten(s, r)
 }
 
-// declaredAtFirstStore turns "int i; for (i = 0; ..." into "for (int i = 0; ...".
-func declaredAtFirstStore(s *shader.Shader, d *shader.Decl) *shader.Shader {
+// joinedWithFirstStore turns "int i; for (i = 1; ..." into "for (int i = 1; ...", and
+// into "int i = 1; for (; ...".
+func joinedWithFirstStore(s *shader.Shader, d *shader.Decl) []*shader.Shader {
 	for _, stmt := range statements(s) {
 		if e, ok := stmt.(*shader.Expr); ok && e.Op == shader.OpAssign && e.With == shader.OpNone && e.Args[0].Var == d.Var {
-			return replaceStmt(replaceStmt(s, d), e, &shader.Decl{Var: d.Var, Init: e.Args[1]})
+			joined := &shader.Decl{Var: d.Var, Init: e.Args[1]}
+			return []*shader.Shader{replaceStmt(replaceStmt(s, d), e, joined), replaceStmt(replaceStmt(s, e), d, joined)}
 		}
 	}
-	return s
+	return nil
 }
 
 func movedIntoMain(s *shader.Shader, d *shader.Decl) *shader.Shader {
