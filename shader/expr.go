@@ -164,13 +164,15 @@ func Number(kind Kind, n int) scalar.Bits {
 // Constant returns an expression of type t whose scalars are values, or nil if
 // GLSL cannot spell it.
 func Constant(t *Type, values []scalar.Bits) *Expr {
-	var args []*Expr
-	switch {
-	case t.IsScalar():
+	if t.IsScalar() {
 		if t.Kind == KindFloat && !values[0].IsFinite() {
 			return nil
 		}
 		return Literal(t.Kind, values[0])
+	}
+	var room [4]*Expr
+	args := room[:0]
+	switch {
 	case t.IsBasic():
 		if t.IsVector() && slices.Equal(values[1:], values[:len(values)-1]) {
 			values = values[:1]
@@ -179,8 +181,8 @@ func Constant(t *Type, values []scalar.Bits) *Expr {
 			args = append(args, Constant(Vector(t.Kind, 1), values[i:]))
 		}
 	case t.Kind == KindArray:
-		for element := range slices.Chunk(values, t.Elem.Size) {
-			args = append(args, Constant(t.Elem, element))
+		for at := 0; at < len(values); at += t.Elem.Size { // slices.Chunk would move every caller's values to the heap.
+			args = append(args, Constant(t.Elem, values[at:][:t.Elem.Size]))
 		}
 	case t.Kind == KindStruct:
 		for _, f := range t.Fields {
