@@ -11,15 +11,16 @@ import (
 // shader to the next.
 type lowerer struct {
 	program
-	tracing bool
-	effects *shader.Effects
-	regOf   []reg // by Var.ID
-	scratch []reg // backs the values of the statement being lowered
-	lastVar reg   // the last register of the newest variable
-	current blockID
-	funcs   map[*shader.Signature]function
-	fn      function
-	jumps   jumpTargets
+	tracing  bool
+	effects  *shader.Effects
+	regOf    []reg   // by Var.ID
+	scratch  []reg   // backs the values of the statement being lowered
+	operands [][]reg // a stack of the arguments that wait for their operation
+	lastVar  reg     // the last register of the newest variable
+	current  blockID
+	funcs    map[*shader.Signature]function
+	fn       function
+	jumps    jumpTargets
 }
 
 // function is where a lowered function starts and what it hands back.

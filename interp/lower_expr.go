@@ -137,10 +137,13 @@ func (l *lowerer) general(e *shader.Expr) []reg {
 	if e.Impure {
 		l.unordered(e.Pos, e.Args)
 	}
-	args := make([][]reg, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = l.value(arg)
+	first := len(l.operands)
+	for _, arg := range e.Args {
+		value := l.value(arg)
+		l.operands = append(l.operands, value)
 	}
+	args := l.operands[first:]
+	l.operands = l.operands[:first]
 	return l.expand(e.Pos, e, args)
 }
 
@@ -188,6 +191,9 @@ func (l *lowerer) assign(dst, src *shader.Expr) []reg {
 				l.unordered(part.Pos, []*shader.Expr{part.Args[1], src})
 			}
 		}
+	}
+	if dst.Op == shader.OpVar && dst.Type.IsScalar() && !l.tracing { // By far the commonest case, made quick.
+		return l.span(l.put(l.regOf[dst.Var.ID], l.scalar(src)), 1)
 	}
 	target := l.place(dst)
 	return l.store(target, l.value(src))

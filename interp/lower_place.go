@@ -100,8 +100,8 @@ func (l *lowerer) store(p place, value []reg) []reg {
 		switch {
 		case p.dynamic:
 			l.emit(instr{op: opStore, dst: p.at(i), a: p.offset, b: src})
-		case len(value) == 1 && l.justComputed(src):
-			l.code[len(l.code)-1].dst, value[0] = p.at(0), p.at(0)
+		case len(value) == 1:
+			value[0] = l.put(p.at(0), src)
 		default:
 			l.move(p.at(i), src)
 		}
@@ -110,6 +110,16 @@ func (l *lowerer) store(p place, value []reg) []reg {
 		}
 	}
 	return value
+}
+
+// put stores a lone scalar, and returns a register that holds it.
+func (l *lowerer) put(dst, src reg) reg {
+	if l.justComputed(src) {
+		l.code[len(l.code)-1].dst = dst
+		return dst
+	}
+	l.move(dst, src)
+	return src
 }
 
 // justComputed reports whether r is a temporary that the last instruction made,

@@ -63,6 +63,7 @@ func Search(s *shader.Shader, o SearchOptions) (*shader.Test, Coverage, error) {
 	*search = searcher{
 		stage: st, SearchOptions: o, color: color, format: surface.Format,
 		slots: search.slots[:0], goals: search.goals[:0], kept: search.kept[:0], covered: append(search.covered[:0], make([]ways, len(st.blocks))...),
+		commands: search.commands[:0],
 	}
 	search.findSlots()
 	search.explore()
@@ -70,7 +71,7 @@ func Search(s *shader.Shader, o SearchOptions) (*shader.Test, Coverage, error) {
 		return nil, search.Coverage, search.FirstRefusal
 	}
 	search.count()
-	return &shader.Test{Stages: []*shader.Shader{s}, Surface: surface, Commands: search.commands}, search.Coverage, nil
+	return &shader.Test{Stages: []*shader.Shader{s}, Surface: surface, Commands: slices.Clone(search.commands)}, search.Coverage, nil
 }
 
 type searcher struct {
