@@ -79,8 +79,10 @@ func (m *machine) run() (ending, *Stop) {
 	regs, trips := m.regs, 0
 	for id := blockID(0); ; {
 		b := &m.blocks[id]
-		if stop := m.execute(b); stop != nil {
-			return ending{}, stop
+		if b.first < b.end { // Over a quarter of blocks only jump.
+			if stop := m.execute(b); stop != nil {
+				return ending{}, stop
+			}
 		}
 		switch b.exit {
 		case exitGoto:
