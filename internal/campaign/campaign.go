@@ -190,4 +190,4 @@ func unlessEnded(ctx context.Context, err error) error {
 
 // GCPercent is the setting of the garbage collector that suits a campaign, which
 // makes much garbage and keeps almost nothing.
-const GCPercent = 400
+const GCPercent = 800
