@@ -28,6 +28,7 @@ type Worker struct {
 
 	info     target.Info
 	variants []target.Target
+	spent    []time.Duration // on each of those
 }
 
 // NewWorker returns a worker that keeps its findings in store, and their groups in memory.
@@ -35,7 +36,9 @@ func NewWorker(t target.Target, store *corpus.Store, memory *cause.Memory, polic
 	info := t.Info()
 	policy.Portable = !info.Exact
 	j := judge.Judge{Target: t, MaxTrips: gen.MaxTrips * max(info.Pack, 1)}
-	return &Worker{Triage: judge.Triage{Judge: j, Store: store, Memory: memory}, Policy: policy, info: info, variants: target.Variants(t)}
+	w := &Worker{Triage: judge.Triage{Judge: j, Store: store, Memory: memory}, Policy: policy, info: info, variants: target.Variants(t)}
+	w.spent = make([]time.Duration, len(w.variants))
+	return w
 }
 
 // Batch is the cases of one shader.
@@ -67,7 +70,10 @@ func (w *Worker) Try(ctx context.Context, b Batch, totals *Totals) (failure *jud
 	}
 	totals.add(made)
 	if w.Steering != nil {
-		w.Memory.Spend(time.Since(began), repeatOf)
+		if w.Memory.Spend(time.Since(began), repeatOf); failure == nil || failure.Finding == nil {
+			spent = time.Since(began) // Only what tells us something new is free.
+		}
+		w.spent[w.listFor(b)] += spent
 	}
 	return failure, err
 }
@@ -77,8 +83,11 @@ const shippedEvery = 16
 
 // run leaves the target that it ran last in triage.
 func (w *Worker) run(ctx context.Context, b Batch, triage *judge.Triage) (s judge.Suspect, made Totals, err error) {
-	variants, avoid := w.plan(b)
-	test, recipe, made := w.generate(b, variants[0].Info(), avoid)
+	variants := w.variants
+	if !w.info.EveryList {
+		variants = variants[w.listFor(b):][:1]
+	}
+	test, recipe, made := w.generate(b, variants[len(variants)-1].Info())
 	var refusal *target.Unsupported
 	judged := false
 	for i := 0; test != nil && i < len(variants) && !s.Verdict.Failed(); i++ {
@@ -98,28 +107,28 @@ func (w *Worker) run(ctx context.Context, b Batch, triage *judge.Triage) (s judg
 	return s, made, nil
 }
 
-// plan returns the lists of passes for a batch, and the traits to keep out of its cases.
-func (w *Worker) plan(b Batch) (variants []target.Target, avoid []cause.Traits) {
+// listFor returns the number of the batch's list of passes. When it steers, the
+// lists share the time and not the turns, or those with common bugs would take it all.
+func (w *Worker) listFor(b Batch) int {
+	if w.Steering == nil {
+		return b.Turn % len(w.variants)
+	}
+	return slices.Index(w.spent, slices.Min(w.spent))
+}
+
+// avoided returns the traits to keep out of a batch's cases.
+func (w *Worker) avoided(b Batch, passes []string) []cause.Traits {
 	// Some batches are left alone, since a rare bug may need all that a common one does.
 	const unsteered = 8
-	steered := w.Steering != nil && b.Sources[0].IntN(unsteered) > 0
-	for turn := b.Turn; turn < b.Turn+len(w.variants); turn++ {
-		if variants = w.variants; !w.info.EveryList {
-			variants = variants[turn%len(variants):][:1]
-		}
-		if steered {
-			avoid = w.Memory.Costly(variants[len(variants)-1].Info().Passes)
-		}
-		if !slices.Contains(avoid, 0) { // which every loop has, so only other passes can avoid it
-			break
-		}
+	if w.Steering == nil || b.Sources[0].IntN(unsteered) == 0 {
+		return nil
 	}
-	return variants, slices.DeleteFunc(avoid, func(traits cause.Traits) bool { return traits == 0 })
+	return w.Memory.Costly(passes)
 }
 
 // generate returns no test if no case can be judged.
-func (w *Worker) generate(b Batch, on target.Info, avoid []cause.Traits) (t *shader.Test, recipe *pack.Pack, made Totals) {
-	policy := w.Policy
+func (w *Worker) generate(b Batch, on target.Info) (t *shader.Test, recipe *pack.Pack, made Totals) {
+	policy, avoid := w.Policy, w.avoided(b, on.Passes)
 	if b.Stage != shader.Fragment {
 		policy.Weights[gen.JumpDiscard] = 0
 	}

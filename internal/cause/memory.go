@@ -150,7 +150,7 @@ func (m *Memory) Costly(passes []string) (avoid []Traits) {
 	for _, g := range m.groups {
 		if m.Guess && g.cost.Seconds()*float64(len(m.groups)) > repeatShare*m.spent.Seconds() && g.isIn(passes) {
 			for _, traits := range g.variants {
-				if ofCases := traits &^ ofPacking; ofCases != 0 || traits == 0 {
+				if ofCases := traits &^ ofPacking; ofCases != 0 { // The empty set would rule out every case.
 					avoid = append(avoid, ofCases)
 				}
 			}

@@ -68,7 +68,7 @@ func reproducers(f *corpus.Finding) []string {
 // fail. It returns the findings that are left to minimise.
 func (tr Triage) Recall(ctx context.Context, contents corpus.Contents) (unfinished []*corpus.Finding, err error) {
 	for _, record := range contents.Findings {
-		if !record.Is(tr.Target.Info().Compiler()) || !(record.Grouped && record.Minimised) && !record.Unfinished {
+		if wanted := record.Grouped && record.Minimised || record.Unfinished; !wanted || !record.Is(tr.Target.Info().Compiler()) {
 			continue
 		}
 		switch f, err := tr.Store.Whole(record.ID); {
