@@ -3,13 +3,14 @@ export CGO_ENABLED := 0
 BIN := bin/unrollfuzz
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 ARCHIVE = unrollfuzz-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+STAMP = -X github.com/unrollfuzz/unrollfuzz/internal/version.release=$(VERSION)
 BENCHTIME ?= 5s
 SEED ?= 1
 
 .PHONY: build run test lint bench mutants compilers dist clean
 
 build:
-	go build -o $(BIN) ./cmd/unrollfuzz
+	go build -ldflags '$(STAMP)' -o $(BIN) ./cmd/unrollfuzz
 
 # The first run must find nothing, and the second must find the hang.
 run: build
@@ -48,7 +49,7 @@ compilers/%:
 
 dist:
 	rm -rf dist/$(ARCHIVE)
-	go build -trimpath -ldflags '-s -X github.com/unrollfuzz/unrollfuzz/internal/version.release=$(VERSION)' \
+	go build -trimpath -ldflags '-s $(STAMP)' \
 		-o dist/$(ARCHIVE)/unrollfuzz ./cmd/unrollfuzz
 	cp -R README.md CHANGELOG.md docs examples dist/$(ARCHIVE)
 	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
