@@ -180,3 +180,10 @@ func TestJUnit(t *testing.T) {
 		t.Errorf("the clean run gave %+v", c)
 	}
 }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
