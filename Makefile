@@ -3,10 +3,12 @@ export CGO_ENABLED := 0
 BIN := bin/unrollfuzz
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 ARCHIVE = unrollfuzz-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+BENCH ?= .
 BENCHTIME ?= 5s
+CVISE_CAP ?= 30m
 SEED ?= 1
 
-.PHONY: build run test lint bench mutants compilers dist clean
+.PHONY: build run test lint bench bench-cvise mutants compilers dist clean
 
 build:
 	go build -o $(BIN) ./cmd/unrollfuzz
@@ -25,8 +27,17 @@ lint:
 	go vet ./...
 	golangci-lint run
 
+# Without -v, a skipped baseline would not be named.
+BENCHMARK = go test ./internal/bench -v -run '^$$' -timeout 0 -target '$(or $(TARGET),gl)'
+
+# BENCH=regexp picks a part, and TARGET the driver for the first finding.
+# BENCHFLAGS takes -scale 0.1 for a short run, and -bench-seed N to repeat one.
 bench:
-	go test -p 1 -run '^$$' -bench . -benchtime $(BENCHTIME) -timeout 0 ./internal/...
+	$(BENCHMARK) -bench '$(value BENCH)' -benchtime 0.3s $(BENCHFLAGS)
+	go test ./internal/judge -run '^$$' -bench '$(value BENCH)' -benchtime $(BENCHTIME)
+
+bench-cvise:
+	$(BENCHMARK) -bench CVise -benchtime 1x -cvise $(CVISE_CAP) $(BENCHFLAGS)
 
 # Looks for each catalogued fault with ten seeds, on one core.
 mutants:
