@@ -12,7 +12,9 @@ import (
 
 func (s settings) coordinate(ctx context.Context, f *testing.F) {
 	// Go's minimiser accepts any failure, and a byte less makes another shader.
-	check(f, testFlag("fuzzminimizetime").Set("0"))
+	if minimising := testFlag("fuzzminimizetime"); minimising.Set("0") != nil {
+		check(f, minimising.Set("1ns")) // Once the user has set the flag, it refuses zero.
+	}
 	notes := f.TempDir()
 	f.Setenv(notesVariable, notes)
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// release is set by "make dist".
+// release is set by the Makefile.
 var release string
 
 // String returns the release, or else the module version that the go command recorded.
