@@ -44,7 +44,8 @@ func (r glRoute) host() *glHost {
 }
 
 func newDriver(h *glHost) *driver {
-	return &driver{shipped: h, hasty: h.with(hastyEnv), hastyFragment: h.with(hastyEnv, "DRAW_USE_LLVM=false")}
+	hasty := h.with(hastyEnv...)
+	return &driver{shipped: h, hasty: hasty, hastyFragment: hasty.with("DRAW_USE_LLVM=false")}
 }
 
 func openGL(ctx context.Context, spec, prefix string, o Options) (Target, error) {

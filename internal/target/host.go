@@ -29,8 +29,8 @@ type host[Request any, Reply answer] struct {
 }
 
 // hastyEnv stops llvmpipe and lavapipe from having LLVM optimise, which takes half
-// their time. Their own loop passes come before that.
-const hastyEnv = "GALLIVM_PERF=nopt"
+// their time, and gives them four lanes. Their own loop passes come before that.
+var hastyEnv = []string{"GALLIVM_PERF=nopt", "LP_NATIVE_VECTOR_WIDTH=128"}
 
 // with returns a second host for the driver, with more in its environment.
 func (h *host[Request, Reply]) with(env ...string) *host[Request, Reply] {

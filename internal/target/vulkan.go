@@ -40,7 +40,7 @@ func openVulkan(ctx context.Context, spec, manifest string, o Options) (Target, 
 	if err != nil {
 		return nil, &Unavailable{fmt.Sprintf("cannot start %s: %v (Debian: %s)", spec, err, vulkanPackages)}
 	}
-	v := &vulkan{shipped: h, hasty: h.with(hastyEnv), info: Info{
+	v := &vulkan{shipped: h, hasty: h.with(hastyEnv...), info: Info{
 		Name: spec, Version: reply.Driver.String(), EveryList: true,
 		Stages: []shader.Stage{shader.Compute}, Pack: glPack, GLSL: highestGLSL, MaxDrawTrips: llvmpipeTrips,
 	}}
