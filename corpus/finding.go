@@ -48,6 +48,8 @@ type Finding struct {
 	// Passes is the shortest list that fails, and Blamed the one after which it does.
 	Passes []string `json:"passes,omitempty"`
 	Blamed string   `json:"blamed,omitempty"`
+	// AllPasses is the list that they came from, while the finding is unfinished.
+	AllPasses []string `json:"all_passes,omitempty"`
 
 	// Grouped is set if later failures of this shape count towards the finding.
 	Grouped   bool `json:"grouped"`

@@ -1,24 +1,18 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
-	"github.com/unrollfuzz/unrollfuzz/corpus/amber"
 	"github.com/unrollfuzz/unrollfuzz/corpus/piglit"
 	"github.com/unrollfuzz/unrollfuzz/internal/judge"
 	"github.com/unrollfuzz/unrollfuzz/internal/load"
 	"github.com/unrollfuzz/unrollfuzz/internal/pack"
-	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/interp"
 	"github.com/unrollfuzz/unrollfuzz/shader"
-	"github.com/unrollfuzz/unrollfuzz/shader/spirv"
 )
 
 func exportCommand() *cli.Command {
@@ -30,7 +24,7 @@ func exportCommand() *cli.Command {
 		Action:    export,
 		Flags: withDriverFlags(
 			&cli.StringFlag{Name: "format", Value: "piglit", Usage: "piglit, glsl, spvasm or amber"},
-			&cli.StringFlag{Name: "target", Usage: "the spirv-opt or vulkan whose tools make spvasm of a FILE, or the target that Go's fuzzer saved FILE for"},
+			&cli.StringFlag{Name: "target", Usage: "the spirv-opt or vulkan to write it for, or the target that Go's fuzzer saved FILE for"},
 			outputFlag(), stageFlag(), setFlag(), corpusFlag(), maxTripsFlag(),
 		),
 	}
@@ -89,80 +83,6 @@ func (e exported) piglit() (string, error) {
 		return "", err
 	}
 	return piglit.Format(test), nil
-}
-
-// isOf reports whether it is a finding on a target of that family.
-func (e exported) isOf(family string) bool {
-	return e.found != nil && e.found.Module != "" && strings.HasPrefix(e.found.Target, family)
-}
-
-// glsl returns the shader that holds the loops, as its target's compiler got it.
-func (e exported) glsl() (string, error) {
-	test, comment, err := e.file.Test, e.file.Test.Comment, error(nil)
-	var flags []string
-	switch {
-	case e.isOf("spirv-opt"):
-		test, err = spirv.Dialect(test)
-		flags = target.GlslangForOpenGL
-	case e.isOf("vulkan"):
-		test, err = amber.AsCompute(test, amber.KeepProbes)
-		flags = target.GlslangForVulkan
-	}
-	if err != nil {
-		return "", err
-	}
-	most := slices.MaxFunc(test.Stages, func(a, b *shader.Shader) int { return len(a.Loops()) - len(b.Loops()) })
-	if flags != nil {
-		comment += "\n\n" + strings.Join(target.Recipe(flags, most.Stage, e.found.Passes), "\n")
-	}
-	return withComment(most, comment), nil
-}
-
-func (e exported) spvasm() (string, error) {
-	if e.found != nil && e.found.Module != "" && !e.IsSet("passes") && !e.IsSet("target") {
-		return assemblyComment(e.file.Test.Comment) + e.found.Module, nil
-	}
-	flags := targetFlags{cmp.Or(e.String("target"), "spirv-opt"), targetOptions(e.Context, e.Int("max-trips"))}
-	flags.options.Passes = cmp.Or(flags.options.Passes, "-O")
-	on, err := flags.open(e.Context)
-	if err != nil {
-		return "", err
-	}
-	defer on.Close()
-	variants := target.Variants(on)
-	result, err := variants[len(variants)-1].Run(e.Context.Context, e.file.Test.Desktop().WithCommands(nil))
-	if result.Listings == nil {
-		return "", cmp.Or(err, fmt.Errorf("%s makes no SPIR-V; use spirv-opt or vulkan", flags.spec))
-	}
-	module, _ := result.Listings(e.Context.Context)
-	return assemblyComment(e.file.Test.Comment) + module, nil
-}
-
-func assemblyComment(comment string) string {
-	var b strings.Builder
-	for line := range strings.Lines(comment) {
-		b.WriteString(strings.TrimSpace("; "+line) + "\n")
-	}
-	return b.String()
-}
-
-func (e exported) amber() (string, error) {
-	test, err := e.test()
-	if err != nil {
-		return "", err
-	}
-	o := amber.Options{MaxTrips: e.Int("max-trips")}
-	switch {
-	case e.isOf("spirv-opt"):
-		o.Passes = e.found.Passes
-		test, err = spirv.Dialect(test)
-	case e.isOf("vulkan"): // The very module that the driver got.
-		o.Assembly = cmp.Or(e.found.Optimised, e.found.Module)
-	}
-	if err != nil {
-		return "", err
-	}
-	return amber.Format(test, o)
 }
 
 // allOutputs returns the file's own draws if it has any, and otherwise one test

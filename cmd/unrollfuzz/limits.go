@@ -58,6 +58,9 @@ func measureLimits(c *cli.Context) error {
 		return err
 	}
 	defer on.Close()
+	if variants := target.Variants(on); c.IsSet("passes") {
+		on = variants[len(variants)-1]
+	}
 
 	result := limitsResult{runResult: runResult{Target: c.String("target")}, Version: on.Info().Version}
 	result.Findings = []campaign.Group{}
@@ -71,6 +74,9 @@ func measureLimits(c *cli.Context) error {
 		if f := limit.Finding; f != nil {
 			isNew, err := store.Add(f)
 			if err != nil {
+				return err
+			}
+			if f, err = store.Record(f.ID); err != nil {
 				return err
 			}
 			row.Path = store.Path(f.ID)
@@ -87,7 +93,7 @@ func measureLimits(c *cli.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case len(result.Findings) > 0:
+	case result.Unknown() > 0:
 		return exitStatus(exitFinding)
 	case result.Cases == 0:
 		return exitStatus(exitNoTarget)

@@ -136,10 +136,13 @@ func (r *replayer) replay(id string) (replayed, error) {
 	}
 	if r.on == nil || flags != r.flags {
 		r.close()
-		if r.on, err = flags.open(r.Context); err != nil {
+		on, err := flags.open(r.Context)
+		if err != nil && (r.IsSet("target") || r.Err() != nil) {
 			return replayed{}, err
+		} else if err != nil {
+			return replayed{ID: id, Result: notRun, Why: err.Error()}, nil
 		}
-		r.flags = flags
+		r.on, r.flags = on, flags
 	}
 	v, err := judge.Judge{Target: r.on, MaxTrips: r.Int("max-trips")}.Replay(r.Context.Context, f, passesOf(r.Context, f))
 	if _, unavailable := errors.AsType[*target.Unavailable](err); unavailable || r.Err() != nil {
@@ -147,12 +150,19 @@ func (r *replayer) replay(id string) (replayed, error) {
 	} else if err != nil {
 		return replayed{ID: id, Result: notRun, Why: err.Error()}, nil
 	}
-	noted := corpus.Replay{Compiler: r.on.Info().Compiler(), Fails: v.Failed(), When: corpus.Now()}
-	if err := r.store.Update(id, func(f *corpus.Finding) { f.NoteReplay(noted) }); err != nil {
-		fmt.Fprintln(os.Stderr, "unrollfuzz: the result is not recorded:", err)
-	}
+	r.record(id, v.Failed())
 	if v.Failed() {
 		return replayed{ID: id, Result: stillFailing, Kind: v.Kind, Known: f.Known}, nil
 	}
 	return replayed{ID: id, Result: fixed, Known: f.Known}, nil
+}
+
+func (r *replayer) record(id string, fails bool) {
+	if r.IsSet("passes") { // To pass with other passes is no fix.
+		return
+	}
+	noted := corpus.Replay{Compiler: r.on.Info().Compiler(), Fails: fails, When: corpus.Now()}
+	if err := r.store.Update(id, func(f *corpus.Finding) { f.NoteReplay(noted) }); err != nil {
+		fmt.Fprintln(os.Stderr, "unrollfuzz: the result is not recorded:", err)
+	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -12,6 +13,7 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/internal/judge"
 	"github.com/unrollfuzz/unrollfuzz/internal/load"
 	"github.com/unrollfuzz/unrollfuzz/internal/report"
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
 )
 
 const recordedTarget = "builtin, or for an ID the target that it was found on"
@@ -69,8 +71,18 @@ func attemptOn(c *cli.Context, on targetFlags, file load.File, found *corpus.Fin
 	if found != nil {
 		passes = passesOf(c, found)
 	}
-	if triage.Judge, a.verdict, err = judge.FirstFailure(c.Context, triage.For(passes), a.trials); err != nil || !a.verdict.Failed() {
+	tried, err := judge.FirstFailure(c.Context, triage.For(passes), a.trials)
+	if triage.Judge, a.verdict = tried.By, tried.Verdict; err != nil {
 		return a, err
+	}
+	if !a.verdict.Failed() {
+		if tried.Idle && on.options.Passes != "" { // The passes are what the user asked about.
+			return a, tried.Refusals[0]
+		}
+		for _, refusal := range tried.Refusals {
+			fmt.Fprintf(os.Stderr, "Not all of it was judged on %s: %v\n", on.spec, refusal)
+		}
+		return a, nil
 	}
 	if store != nil && !a.verdict.Final {
 		if a.inputs, err = triage.EachInput(c.Context, a.verdict); err != nil {
@@ -116,6 +128,11 @@ func repro(c *cli.Context) error {
 		}
 		specs[i] = targets[i].spec
 	}
+	for i, spec := range specs {
+		if slices.ContainsFunc(specs, target.TakesPasses) && !target.TakesPasses(spec) {
+			targets[i].options.Passes = ""
+		}
+	}
 	result := reproResult{runResult{Target: specs[0], Summary: campaign.Summary{Findings: []campaign.Group{}}}, []string{}, map[string][]judge.InputVerdict{}}
 	for i, spec := range specs {
 		a, err := attemptOn(c, targets[i], file, found, &store)
@@ -152,7 +169,7 @@ func repro(c *cli.Context) error {
 	} else if len(specs) > 1 {
 		fmt.Print(report.Affected(specs, result.Affected))
 	}
-	if err == nil && len(result.Findings) > 0 {
+	if err == nil && result.Unknown() > 0 {
 		return exitStatus(exitFinding)
 	}
 	return err

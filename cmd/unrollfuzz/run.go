@@ -40,11 +40,10 @@ func runFiles(c *cli.Context) error {
 	defer t.Close()
 	status, ran := exitClean, false
 	for _, path := range c.Args().Slice() {
-		if err := c.Err(); err != nil {
-			return err
-		}
 		outcome, why, err := runFile(c, t, path)
-		if err != nil {
+		if c.Err() != nil {
+			return c.Err()
+		} else if err != nil {
 			outcome, why, status = judge.Fail, err.Error(), exitBadInput
 		} else if outcome != judge.Pass && outcome != judge.Skip {
 			status = max(status, exitFinding)

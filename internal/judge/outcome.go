@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/target"
@@ -23,8 +24,26 @@ const (
 	Crash   Outcome = "crash"
 )
 
-// AsPiglit runs a test with its own probes, and says why if it does not pass.
+// AsPiglit runs a test with its own probes under each list of passes, and says why
+// if it does not pass. It is a skip if nothing failed and one list could not be run.
 func AsPiglit(ctx context.Context, on target.Target, t *shader.Test, maxTrips int) (outcome Outcome, why string, err error) {
+	outcome = Pass
+	for _, j := range (Judge{on, maxTrips}).For(nil) {
+		got, because, err := asPiglit(ctx, j.Target, t, maxTrips)
+		if info := j.Target.Info(); because != "" && len(info.Passes) > 0 && !info.PassesAreBugs {
+			because += ", after " + strings.Join(info.Passes, " ")
+		}
+		if got != Pass {
+			outcome, why = got, because
+		}
+		if err != nil || got != Pass && got != Skip {
+			return outcome, why, err
+		}
+	}
+	return outcome, why, nil
+}
+
+func asPiglit(ctx context.Context, on target.Target, t *shader.Test, maxTrips int) (outcome Outcome, why string, err error) {
 	result, err := on.Run(ctx, t)
 	if result.Kind == corpus.NonTermination && !result.Final || result.Kind == corpus.CompileHang {
 		result, err = on.Confirm(ctx, t)

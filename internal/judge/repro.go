@@ -1,10 +1,10 @@
 package judge
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 
 	"github.com/unrollfuzz/unrollfuzz/gen"
@@ -96,41 +96,89 @@ func onExactSurface(t *shader.Test) *shader.Test {
 	return out
 }
 
-// TrialsFor is Trials for the target. If that has an interface to keep, the file
-// as it was written comes last, since the search changes its inputs and outputs.
+// TrialsFor is Trials for the target. The search changes a shader's inputs, outputs
+// and stage, so last comes the file as it was written, if the target can take that.
 func (j Judge) TrialsFor(t *shader.Test, pins []string) ([]Trial, error) {
 	trials, err := Trials(t, j.Reference(), pins)
-	if info := j.Target.Info(); err == nil && info.Interpreted && !info.Exact {
-		asWritten := t.Desktop().WithCommands(nil)
-		if asWritten.Comment = ""; asWritten.Surface.Width == 0 {
-			asWritten.Surface = shader.Surface{Width: 1, Height: 1, Format: shader.Float32}
-		}
-		if asWritten, err := interp.Expect(asWritten, j.Reference()); err == nil {
-			trials = append(trials, Trial{Test: asWritten, Coverage: trials[len(trials)-1].Coverage})
+	if err != nil || j.Target.Info().Exact {
+		return trials, err
+	}
+	for _, candidate := range asWritten(t.Desktop(), j.Target.Info().Interpreted) {
+		if candidate, err := interp.Expect(candidate, j.Reference()); err == nil {
+			return append(trials, Trial{candidate, trials[len(trials)-1].Coverage}), nil
 		}
 	}
-	return trials, err
+	return trials, nil
 }
 
-// FirstFailure has each judge try each trial. It returns the first failure, or
-// else the last verdict. It passes over what a target cannot run, unless that is all.
-func FirstFailure(ctx context.Context, judges []Judge, trials []Trial) (by Judge, last Verdict, refusal error) {
+// mostProbed bounds the part of a buffer that is read back, in pixels.
+const mostProbed = 256
+
+// asWritten returns tests of the shaders of t as they are, the most telling first.
+// A compute shader runs as one workgroup on zeros. Other stages are only compiled,
+// and only by a tool, since a driver would have to link them.
+func asWritten(t *shader.Test, isTool bool) []*shader.Test {
+	compiled, s := &shader.Test{Stages: t.Stages, Surface: shader.Surface{Width: 1, Height: 1, Format: shader.Float32}}, t.Stage(shader.Compute)
+	if s == nil && isTool {
+		return []*shader.Test{compiled}
+	} else if s == nil || slices.ContainsFunc(t.Commands, shader.Runs) {
+		return nil
+	}
+	compiled.Surface.Format = shader.Words
+	blocks := map[string]bool{}
+	for _, m := range s.BufferMembers() {
+		blocks[m.Var.Block()], compiled.Surface.Width = true, max(compiled.Surface.Width, slices.Max(m.Words)/len(shader.Pixel{})+1)
+	}
+	if len(blocks) == 1 && !isTool { // A test's one buffer is number 0.
+		compiled = compiled.WithStage(s.Redeclare(func(v *shader.Var) bool {
+			if v.Storage == shader.Buffer {
+				layout := *v.Layout
+				layout.Binding, v.Layout = 0, &layout
+			}
+			return v.Storage == shader.Buffer
+		}))
+	}
+	commands := []shader.Command{&shader.Dispatch{Groups: [3]int{1, 1, 1}}}
+	for x := range min(compiled.Surface.Width, mostProbed) {
+		commands = append(commands, &shader.Probe{Area: image.Rect(x, 0, x+1, 1)})
+	}
+	return []*shader.Test{compiled.WithCommands(commands), compiled}
+}
+
+// Attempt is what came of trials.
+type Attempt struct {
+	// Verdict is the first failure, or else the last verdict, and By is its judge.
+	Verdict Verdict
+	By      Judge
+	// Refusals say, once each, why the target could not run some of them.
+	Refusals []error
+	// Idle is set if one of the judges could run none.
+	Idle bool
+}
+
+// FirstFailure has each judge try each trial, up to the first that fails. If none
+// could be run, the error says why.
+func FirstFailure(ctx context.Context, judges []Judge, trials []Trial) (a Attempt, err error) {
 	for _, j := range judges {
+		ran := false
 		for _, trial := range trials {
 			v, err := j.Run(ctx, trial.Test)
 			if err == nil && v.Failed() && !v.Final {
 				v, err = j.Confirm(ctx, v.Shortened())
 				v.Test = trial.Test
 			}
-			if _, skipped := errors.AsType[*target.Unsupported](err); skipped {
-				refusal = cmp.Or(refusal, err)
-			} else if by, last = j, v; err != nil || v.Failed() {
-				return by, last, err
+			if _, skipped := errors.AsType[*target.Unsupported](err); !skipped {
+				if a.By, a.Verdict, ran = j, v, true; err != nil || v.Failed() {
+					return a, err
+				}
+			} else if !slices.ContainsFunc(a.Refusals, func(old error) bool { return old.Error() == err.Error() }) {
+				a.Refusals = append(a.Refusals, err)
 			}
 		}
+		a.Idle = a.Idle || !ran
 	}
-	if last.Test == nil {
-		return by, last, refusal
+	if a.Verdict.Test == nil {
+		return a, a.Refusals[0]
 	}
-	return by, last, nil
+	return a, nil
 }

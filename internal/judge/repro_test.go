@@ -19,11 +19,11 @@ func firstFailure(t *testing.T, j judge.Judge, test *shader.Test) judge.Verdict 
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, v, err := judge.FirstFailure(t.Context(), []judge.Judge{j}, trials)
+	a, err := judge.FirstFailure(t.Context(), []judge.Judge{j}, trials)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return v
+	return a.Verdict
 }
 
 // dying stands for a driver that crashes once an input is not zero, and so returns no pixels.

@@ -21,11 +21,15 @@ func (j Judge) For(passes []string) []Judge {
 	if !info.PassesAreBugs && len(passes) > 0 && target.ArePasses(passes) {
 		return []Judge{j.with(passes)}
 	}
+	if info.PassesAreBugs { // Other faults can mask the ones that a reproducer was made for.
+		if len(passes) > 0 && len(passes) < len(info.Passes) {
+			return []Judge{j.with(passes), j}
+		}
+		return []Judge{j}
+	}
 	var judges []Judge
 	for _, t := range target.Variants(j.Target) {
-		if judges = append(judges, Judge{t, j.MaxTrips}); info.PassesAreBugs { // Its lists differ only in order.
-			break
-		}
+		judges = append(judges, Judge{t, j.MaxTrips})
 	}
 	return judges
 }
@@ -108,8 +112,15 @@ func (tr Triage) recall(ctx context.Context, f *corpus.Finding) error {
 // Resume goes on with a finding whose minimising was cut short. It returns nil
 // if that no longer fails, and leaves it as it is.
 func (tr Triage) Resume(ctx context.Context, f *corpus.Finding) (*Investigation, error) {
-	tr.Judge = tr.with(f.Passes)
-	v, err := tr.rerun(ctx, tr.Run, f.ID, f.Reduced)
+	var v Verdict
+	var err error
+	// The whole list is for the config, but the best so far may fail only with the few.
+	for _, passes := range [][]string{f.AllPasses, f.Passes} {
+		tr.Judge = tr.with(passes)
+		if v, err = tr.rerun(ctx, tr.Run, f.ID, f.Reduced); err == nil && v.Kind == f.Kind {
+			break
+		}
+	}
 	if err != nil || !v.Failed() {
 		return nil, nil // It is no reason to stop a run, and stays for its owner to look at.
 	}

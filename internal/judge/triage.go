@@ -153,6 +153,9 @@ func (tr Triage) conclude(ctx context.Context, inv *Investigation, m *minimiser,
 	if p == minimised && c.Blamed != "" && !m.Target.Info().PassesAreBugs {
 		f.Config = tr.avoidingConfig(ctx, c.Blamed, m.last.Test, m.isolated)
 	}
+	if p == unfinished {
+		f.AllPasses = tr.Target.Info().Passes
+	}
 	inv.Finding, inv.learn = f, nil
 	if tr.Memory != nil && (p == minimised && c.Placed || p == asFound && c.Decisive) {
 		if f.ID = c.Group(f.Compiler, f.Control); p == asFound {
@@ -164,7 +167,7 @@ func (tr Triage) conclude(ctx context.Context, inv *Investigation, m *minimiser,
 		}
 		f.Grouped, inv.learn = true, func() { tr.Memory.Learn(f.ID, c) }
 	} else { // It cannot be placed in a group, and must not be lost in one.
-		f.ID = corpus.NewID(f.Target, f.Driver, f.Device, string(f.Kind), f.Blamed, strconv.Itoa(int(p)), piglit.Format(m.last.Test))
+		f.ID = corpus.NewID(f.Target, f.Driver, f.Device, string(f.Kind), f.Blamed, f.Config, strconv.Itoa(int(p)), piglit.Format(m.last.Test))
 	}
 	for tr.isDamaged(f.ID) { // That stays for its owner to look at.
 		f.ID = corpus.NewID(f.ID)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
 	"github.com/unrollfuzz/unrollfuzz/internal/judge"
+	"github.com/unrollfuzz/unrollfuzz/internal/target"
 	"github.com/unrollfuzz/unrollfuzz/shader"
 )
 
@@ -22,8 +23,12 @@ func (f Family) finding(ctx context.Context, j judge.Judge, size int, v judge.Ve
 		shape = fmt.Sprintf("%s: %d %s", f.Name, size, f.Unit)
 	}
 	found = j.Record(ctx, v, shape)
-	found.ID, found.Origin = corpus.NewID(Origin, found.Name(), string(v.Kind), shape), Origin
-	found.Command = Origin + " " + shellescape.QuoteCommand(append(found.Flags(), "--family", f.Name))
+	flags := append(found.Flags(), "--family", f.Name)
+	if len(found.Passes) > 0 && target.ArePasses(found.Passes) {
+		flags = append(flags, "--passes="+strings.Join(found.Passes, ","))
+	}
+	found.Origin, found.Command = Origin, Origin+" "+shellescape.QuoteCommand(flags)
+	found.ID = corpus.NewID(found.Command, string(v.Kind), shape)
 	if g := f.geometry; g != nil {
 		const header = "[fragment shader]\n"
 		found.Reduced = strings.Replace(found.Reduced, header+v.Test.Stage(shader.Fragment).String(), "[geometry shader]\n"+g.Shader+"\n"+header+g.Fragment, 1)

@@ -37,6 +37,13 @@ type fake struct {
 	cpu      atomic.Int64
 }
 
+// Info is that of a driver, which cannot tell a slow run from a hang.
+func (f *fake) Info() target.Info {
+	info := f.Target.Info()
+	info.Interpreted = false
+	return info
+}
+
 func (f *fake) Run(ctx context.Context, t *shader.Test) (target.Result, error) {
 	if reference, _ := interp.Run(t, interp.Options{MaxTrips: MaxTrips}); reference.Trips > f.limit {
 		return f.past(ctx, f)

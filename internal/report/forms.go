@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/unrollfuzz/unrollfuzz/corpus"
@@ -25,7 +26,7 @@ func formsOf(f *corpus.Finding, unroller *target.Builtin) (out forms) {
 	switch {
 	case f.Transformed != "":
 		out.Comparisons = append(out.Comparisons, comparison{Left: "Reproducer", Right: "What " + f.Name() + " made of it", Rows: compare(glsl, glslOf(f.Transformed))})
-	case f.Optimised != "":
+	case f.Optimised != "" || target.Family(f.Target) == target.SpirvOpt:
 		out.Alone = glsl
 	default:
 		if unrolled := unrolledBy(unroller, f.Reduced); unrolled == "" || unrolled == glsl {
@@ -38,7 +39,7 @@ func formsOf(f *corpus.Finding, unroller *target.Builtin) (out forms) {
 		}
 	}
 	if f.Optimised != "" {
-		out.Comparisons = append(out.Comparisons, comparison{Left: "As SPIR-V", Right: "After the passes", Rows: compare(f.Module, f.Optimised)})
+		out.Comparisons = append(out.Comparisons, comparison{Left: "As SPIR-V", Right: "After the passes", Rows: compare(leadingComments.ReplaceAllString(f.Module, ""), f.Optimised)})
 	} else if f.Module != "" {
 		out.Folded = append(out.Folded, listing{"As SPIR-V", f.Module})
 	}
@@ -52,6 +53,9 @@ func formsOf(f *corpus.Finding, unroller *target.Builtin) (out forms) {
 	}
 	return out
 }
+
+// leadingComments are the commands at the top of a module's listing.
+var leadingComments = regexp.MustCompile(`^(;.*\n)+`)
 
 func glslOf(test string) string { return cmp.Or(Shaders(test), test) }
 

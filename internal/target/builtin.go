@@ -39,7 +39,7 @@ func newBuiltin(name string, maxTrips int) *Builtin {
 	}}
 }
 
-func openBuiltin(spec, faults string, o Options) (t Target, err error) {
+func openBuiltin(_ context.Context, spec, faults string, o Options) (t Target, err error) {
 	b := newBuiltin(spec, o.MaxTrips)
 	if strings.Contains(spec, ":") {
 		b.info.Passes = strings.Split(faults, "+")

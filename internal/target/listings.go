@@ -11,10 +11,10 @@ import (
 // Recipe returns the commands that make SPIR-V of a shader as a target does.
 func Recipe(glslangFlags []string, stage shader.Stage, passes []string) []string {
 	compile := "glslangValidator " + strings.Join(glslangFlags, " ") + " reduced" + extensions[stage] + " -o in.spv"
-	return append([]string{compile}, optimising(passes)...)
+	return append([]string{compile}, commandsFor(passes)...)
 }
 
-func optimising(passes []string) []string {
+func commandsFor(passes []string) []string {
 	if len(passes) == 0 || !ArePasses(passes) {
 		return nil
 	}
@@ -35,7 +35,7 @@ func (tc *toolchain) listings(b build) func(context.Context) (before, after stri
 			after = list(b.after)
 		}
 		assemble := "spirv-as --preserve-numeric-ids --target-env spv1.0 " + corpus.ModuleName + " -o in.spv"
-		commands := "; " + strings.Join(append([]string{assemble}, optimising(b.passes)...), "\n; ") + "\n"
+		commands := "; " + strings.Join(append([]string{assemble}, commandsFor(b.passes)...), "\n; ") + "\n"
 		return commands + list(b.before), after
 	}
 }

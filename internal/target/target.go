@@ -186,8 +186,12 @@ func (o Options) packTrips(n int) int { return max(o.MaxTrips, n*gen.MaxTrips) }
 // test that ends a loop, and a loop that makes no trip has one of those.
 func (o Options) guardTrips() int { return min(4*glPack*o.MaxTrips, math.MaxInt32) }
 
-// Default is the target of a command that names none.
-const Default = "builtin"
+// The families of target that other packages tell apart.
+const (
+	Default  = "builtin" // of a command that names none
+	SpirvOpt = "spirv-opt"
+	Vulkan   = "vulkan"
+)
 
 // Open starts the target that spec names. If it is named well but cannot be
 // started, the error is an *Unavailable.
@@ -200,22 +204,23 @@ func Open(ctx context.Context, spec string, o Options) (Target, error) {
 		return nil, errors.New("--unguarded goes only with --device")
 	}
 	family, argument, _ := strings.Cut(spec, ":")
-	if o.Passes != "" && family != "spirv-opt" && family != "vulkan" {
+	open := map[string]func(context.Context, string, string, Options) (Target, error){
+		Default: openBuiltin, "gl": openGL, Vulkan: openVulkan, SpirvOpt: openOptimiser, "cmd": openTool, "piglit": openRunner,
+	}[family]
+	switch {
+	case open == nil:
+		return nil, fmt.Errorf("there is no target %q; \"unrollfuzz targets\" lists them", spec)
+	case o.Passes != "" && !TakesPasses(spec):
 		return nil, fmt.Errorf("--passes goes with spirv-opt or vulkan, not with %s", spec)
 	}
-	switch family {
-	case "spirv-opt":
-		return openOptimiser(ctx, spec, argument, o)
-	case "vulkan":
-		return openVulkan(ctx, spec, argument, o)
-	case "builtin":
-		return openBuiltin(spec, argument, o)
-	case "gl":
-		return openGL(ctx, spec, argument, o)
-	case "cmd":
-		return openTool(ctx, spec, argument, o)
-	case "piglit":
-		return openRunner(ctx, spec, argument, o)
-	}
-	return nil, fmt.Errorf("there is no target %q; \"unrollfuzz targets\" lists them", spec)
+	return open(ctx, spec, argument, o)
 }
+
+// Family returns the kind of target that spec names, such as "gl".
+func Family(spec string) string {
+	family, _, _ := strings.Cut(spec, ":")
+	return family
+}
+
+// TakesPasses reports whether spec names a target that runs spirv-opt.
+func TakesPasses(spec string) bool { return Family(spec) == SpirvOpt || Family(spec) == Vulkan }

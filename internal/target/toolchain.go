@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,24 +77,44 @@ func firstProgram(names ...string) string {
 	return ""
 }
 
-// passLists reads each list, and checks that spirv-opt knows its passes.
+// passLists reads each list, and checks that spirv-opt can run it on a shader with
+// no loop. A mistake in the list would otherwise make a finding of every case.
 func (tc *toolchain) passLists(ctx context.Context, texts ...string) (lists [][]string, err error) {
 	for _, text := range texts {
 		passes, err := tc.readPasses(ctx, text)
+		if err == nil && len(passes) == 0 {
+			err = errors.New("it names no pass")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("--passes: %w", err)
 		}
 		lists = append(lists, passes)
 	}
-	// With no input to read it stops at that, unless it has stopped at a flag.
-	reply, err := tc.filter(ctx, slices.Concat([]string{tc.opt}, slices.Concat(lists...), []string{inPlaceholder, "-o", outPlaceholder}), "", ".spv", starting.limits(0, false))
-	if complaint := badFlag.FindString(reply.Stderr); err == nil && complaint != "" {
-		return nil, fmt.Errorf("--passes: spirv-opt says: %s", firstLine(complaint))
+	s, _ := shader.Parse(shader.Source{Text: "#version 330\nout vec4 result; void main() { result = vec4(1); }"})
+	b, err := tc.compile(ctx, s, GlslangForOpenGL)
+	if err != nil {
+		return nil, &Unavailable{fmt.Sprintf("%s fails on a shader with no loop: %v", tc.glslang, err)}
 	}
-	return lists, nil
+	run := func(passes []string) string {
+		reply, err := tc.filter(ctx, tc.optimising(passes), b.before, ".spv", tc.limits(0, true))
+		if err != nil || !reply.Failed && strings.HasPrefix(reply.Stdout, b.before[:4]) { // A crash is for a run to find.
+			return ""
+		}
+		return firstLine(cmp.Or(reply.Stderr, "it wrote no module"))
+	}
+	switch complaint := run(slices.Concat(lists...)); {
+	case complaint == "":
+		return lists, nil
+	case run(nil) != "" || len(lists) > 1:
+		return nil, &Unavailable{fmt.Sprintf("%s does not work as spirv-opt: %s", tc.opt, complaint)}
+	default:
+		return nil, fmt.Errorf("--passes: spirv-opt says: %s", complaint)
+	}
 }
 
-var badFlag = regexp.MustCompile(`(?im)^.*(?:flag|argument).*`)
+func (tc *toolchain) optimising(passes []string) []string {
+	return slices.Concat([]string{tc.opt}, passes, []string{inPlaceholder, "-o", outPlaceholder})
+}
 
 func (tc *toolchain) limits(size int, patient bool) worker.Limits {
 	limits := compiling.limits(size, patient)
@@ -103,12 +124,12 @@ func (tc *toolchain) limits(size int, patient bool) worker.Limits {
 
 // compile returns the stage's build with glslang's output. It is not under test
 // by itself, so what it cannot do is no finding.
-func (tc *toolchain) compile(ctx context.Context, s *shader.Shader) (*build, error) {
+func (tc *toolchain) compile(ctx context.Context, s *shader.Shader, api []string) (*build, error) {
 	b, source := &tc.last[s.Stage], s.String()
 	if b.source == source {
 		return b, nil
 	}
-	words := slices.Concat([]string{tc.glslang}, tc.api, []string{inPlaceholder, "-o", outPlaceholder})
+	words := slices.Concat([]string{tc.glslang}, api, []string{inPlaceholder, "-o", outPlaceholder})
 	reply, err := tc.filter(ctx, words, source, extensions[s.Stage], tc.limits(len(source), true))
 	if _, died := errors.AsType[*worker.Death](err); died {
 		return nil, &Unsupported{"glslang crashes or hangs on it"}
@@ -135,7 +156,7 @@ func (tc *toolchain) optimise(ctx context.Context, b *build, passes []string, pa
 	b.after, b.passes, b.pair.After = b.before, passes, nil
 	limits := tc.limits(len(b.source), patient)
 	if len(passes) > 0 {
-		words := slices.Concat([]string{tc.opt}, passes, []string{inPlaceholder, "-o", outPlaceholder})
+		words := tc.optimising(passes)
 		if !patient { // Confirming checks that its input is valid.
 			words = append(words, "--skip-validation")
 		}
@@ -149,7 +170,11 @@ func (tc *toolchain) optimise(ctx context.Context, b *build, passes []string, pa
 			return rejection(reply.Stderr), nil
 		}
 	}
-	if reply, err := tc.filter(ctx, []string{tc.val, inPlaceholder}, b.after, ".spv", limits); err != nil {
+	validating := []string{tc.val, inPlaceholder}
+	if slices.Equal(tc.api, GlslangForVulkan) {
+		validating = append(validating, "--target-env", "vulkan1.0")
+	}
+	if reply, err := tc.filter(ctx, validating, b.after, ".spv", limits); err != nil {
 		return compiling.failure(err, commandCrashSite)
 	} else if reply.Failed {
 		invalid := rejection(reply.Stderr)
@@ -182,7 +207,7 @@ func (b *build) parse() (r Result, err error) {
 func (tc *toolchain) run(ctx context.Context, t *shader.Test, passes []string, patient bool) (r Result, err error) {
 	o, unrolled := interp.Options{MaxTrips: tc.maxTrips}, 0
 	for _, s := range t.Stages {
-		b, err := tc.compile(ctx, s)
+		b, err := tc.compile(ctx, s, tc.api)
 		if err != nil {
 			return Result{}, err
 		}

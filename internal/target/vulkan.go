@@ -158,7 +158,7 @@ func (v *vulkan) compileAndRun(ctx context.Context, t *shader.Test, patient bool
 // module returns the SPIR-V for the driver. What the tools have made is checked
 // against the probes of t first, so that no bug of theirs is blamed on the driver.
 func (v *vulkan) module(ctx context.Context, t, compute *shader.Test, patient bool) (build, error) {
-	b, err := v.tools.compile(ctx, compute.Stages[0])
+	b, err := v.tools.compile(ctx, compute.Stages[0], v.tools.api)
 	if err != nil {
 		return build{}, err
 	}
