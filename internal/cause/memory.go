@@ -93,7 +93,7 @@ func (m *Memory) alike(s Symptom) (groups []group) {
 // BySymptom returns the group that a decisive symptom belongs to, or "".
 func (m *Memory) BySymptom(s Symptom) string {
 	if groups := m.alike(s); s.Decisive && len(groups) > 0 {
-		return m.unlessAudited(groups[0].id)
+		return groups[0].id
 	}
 	return ""
 }
@@ -111,24 +111,22 @@ func (m *Memory) ByTraits(s Symptom, t *shader.Test, passes func(*shader.Test) b
 		switch {
 		case i < 0:
 		case g.variants[i] == 0 && s.Blamed != "": // That pass fails on the plainest loop.
-			return m.unlessAudited(g.id)
+			return g.id
 		case g.variants[i] != 0 && passes(without(t, g.variants[i])):
-			return m.unlessAudited(g.id)
+			return g.id
 		}
 	}
 	return ""
 }
 
-// unlessAudited sends ever fewer repeats to be minimised in full, which shows up
-// another bug that hides among them.
-func (m *Memory) unlessAudited(id string) string {
+// Audits counts a repeat, and reports whether to minimise it all the same. Ever
+// fewer are, to show up another bug that hides among them.
+func (m *Memory) Audits(id string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	g := m.find(id)
-	if g.repeats++; m.Guess && g.repeats >= 8 && bits.OnesCount(g.repeats) == 1 {
-		return ""
-	}
-	return id
+	g.repeats++
+	return m.Guess && g.repeats >= 8 && bits.OnesCount(g.repeats) == 1
 }
 
 // Spend books the time that some cases took. If they repeated a group, id names it.

@@ -70,7 +70,7 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 		tr.conclude(ctx, inv, m, final, piglit.Format(s.Verdict.Test), s.Origin)
 		return inv, enginesAgree(s.Verdict.Test, tr.MaxTrips)
 	}
-	if inv.RepeatOf = tr.recognise(ctx, m); inv.RepeatOf != "" {
+	if inv.RepeatOf = tr.recognise(ctx, m); inv.RepeatOf != "" && !tr.Memory.Audits(inv.RepeatOf) {
 		return inv, nil
 	}
 	verdict, err := tr.Confirm(ctx, s.Verdict.Test)
@@ -85,7 +85,8 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 		tr.conclude(ctx, inv, m, asFound, original, s.Origin)
 		return inv, nil
 	}
-	if tr.Store != nil {
+	isAudit := inv.RepeatOf != ""
+	if tr.Store != nil && !isAudit {
 		tr.conclude(ctx, inv, &minimiser{Judge: tr.Judge, last: verdict}, unfinished, original, s.Origin)
 		if isNew, err := tr.Store.Add(inv.Finding); err != nil {
 			return nil, err
@@ -93,7 +94,7 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 			inv.drafts = []string{inv.ID}
 		}
 	}
-	if tr.Confirmed != nil {
+	if tr.Confirmed != nil && !isAudit {
 		tr.Confirmed()
 	}
 	m, finished := tr.minimise(ctx, m, verdict, s.Pack)
@@ -103,7 +104,11 @@ func (tr Triage) Investigate(ctx context.Context, s Suspect) (*Investigation, er
 	if finished {
 		tr.conclude(ctx, inv, m, minimised, original, s.Origin)
 	}
-	if !finished || ctx.Err() != nil { // Without its control, it might join the wrong group.
+	switch {
+	case finished && ctx.Err() == nil: // Without its control, it might have joined the wrong group.
+	case isAudit:
+		inv.Finding = nil
+	default:
 		tr.conclude(ctx, inv, m, unfinished, original, s.Origin)
 	}
 	return inv, nil

@@ -38,7 +38,11 @@ func openVulkan(ctx context.Context, spec, manifest string, o Options) (Target, 
 	}
 	reply, err := h.open(ctx)
 	if err != nil {
-		return nil, &Unavailable{fmt.Sprintf("cannot start %s: %v (Debian: %s)", spec, err, vulkanPackages)}
+		why := fmt.Sprintf("cannot start %s: %v", spec, err)
+		if manifest == "" && o.Device == "" {
+			why += " (Debian: " + vulkanPackages + ")"
+		}
+		return nil, &Unavailable{why}
 	}
 	v := &vulkan{shipped: h, hasty: h.with(hastyEnv...), info: Info{
 		Name: spec, Version: reply.Driver.String(), EveryList: true,
