@@ -41,11 +41,12 @@ func runFiles(c *cli.Context) error {
 	status, ran := exitClean, false
 	for _, path := range c.Args().Slice() {
 		outcome, why, err := runFile(c, t, path)
-		if c.Err() != nil {
+		switch {
+		case c.Err() != nil:
 			return c.Err()
-		} else if err != nil {
+		case err != nil:
 			outcome, why, status = judge.Fail, err.Error(), exitBadInput
-		} else if outcome != judge.Pass && outcome != judge.Skip {
+		case outcome != judge.Pass && outcome != judge.Skip:
 			status = max(status, exitFinding)
 		}
 		if ran = ran || outcome != judge.Skip; why != "" {

@@ -46,7 +46,7 @@ func run(ctx context.Context, t *testing.T, c campaign.Config) (campaign.Summary
 
 func TestResultsDoNotDependOnJobs(t *testing.T) {
 	for _, maxFindings := range []int{0, 2} {
-		alone := config(t, "builtin:mesa-105670+mesa-105670-nir", 700)
+		alone := config(t, threeFaults, 700)
 		alone.MaxFindings = maxFindings
 		together := alone
 		together.Jobs, together.Store.Dir = 5, t.TempDir()

@@ -18,7 +18,8 @@ import (
 	"github.com/unrollfuzz/unrollfuzz/unroll/fault"
 )
 
-const threeFaults = "builtin:mesa-105670+continue-skips-step+zero-step-divides"
+// These each fail a few cases in a hundred, so a change to the generator still meets them.
+const threeFaults = "builtin:mesa-105670+continue-skips-step+carried-copy-left-dangling"
 
 // opaque hides a target's passes, so that its failures are grouped as a driver's are.
 type opaque struct{ target.Target }
@@ -56,7 +57,7 @@ func counts(t *testing.T, s corpus.Store) map[string]int {
 }
 
 func TestShardsMergeToTheGroupsOfOneRun(t *testing.T) {
-	for _, c := range []campaign.Config{config(t, threeFaults, 2000), hidden(config(t, threeFaults, 400))} {
+	for _, c := range []campaign.Config{config(t, threeFaults, 600), hidden(config(t, threeFaults, 200))} {
 		run(t.Context(), t, c)
 		whole, merged := counts(t, c.Store), corpus.Store{Dir: t.TempDir()}
 		for i := range 4 {
@@ -104,7 +105,7 @@ func TestRepeatsAreRecognisedWithoutMinimising(t *testing.T) {
 }
 
 func TestASecondRunCarriesOn(t *testing.T) {
-	c := config(t, "builtin:zero-step-divides", 1500)
+	c := config(t, "builtin:carried-copy-left-dangling", 500)
 	first, _ := run(t.Context(), t, c)
 	if len(first.Findings) != 1 || !first.Findings[0].New || first.Unknown() != 1 {
 		t.Fatalf("got %+v", first)

@@ -50,7 +50,7 @@ func checkInPiglit(t *testing.T, text string, channel int) {
 func TestReproducersFailOnTheirTargetAndPassInPiglit(t *testing.T) {
 	shadertest.PiglitDir(t)
 	triage, found := triageOn(t, "builtin:mesa-105670+mesa-105670-nir"), 0
-	for c := range shadertest.Cases(t, 400, false) {
+	for c := range shadertest.Cases(t, 2000, false) {
 		verdict, err := triage.Run(t.Context(), c.Test)
 		if err != nil || !verdict.Failed() {
 			continue
@@ -66,12 +66,12 @@ func TestReproducersFailOnTheirTargetAndPassInPiglit(t *testing.T) {
 		if outcome, _, err := judge.AsPiglit(t.Context(), triage.Target, reread, 0); err != nil || outcome == judge.Pass || outcome == judge.Skip {
 			t.Errorf("the target gives %s, %v on\n%s", outcome, err, finding.Reduced)
 		}
-		found++
 		checkInPiglit(t, finding.Reduced, found%4)
+		if found++; found == 10 {
+			return
+		}
 	}
-	if found < 10 {
-		t.Errorf("only %d findings", found)
-	}
+	t.Errorf("only %d findings", found)
 }
 
 func TestExportsPassInPiglit(t *testing.T) {
