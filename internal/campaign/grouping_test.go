@@ -178,6 +178,15 @@ func TestFiveFaultsAtOnce(t *testing.T) {
 	}
 }
 
+// Together these two fail far more often than the second does alone.
+func TestAPairOfFaultsDoesNotHideOneOfThem(t *testing.T) {
+	c := config(t, "builtin:else-break-not-inverted+nan-assumed-absent", 100_000)
+	c.MaxFindings, c.Jobs = 3, 2
+	if summary, _ := run(t.Context(), t, c); !showsAlone(t, c.Store, summary, "nan-assumed-absent") {
+		t.Errorf("got %+v", summary.Findings)
+	}
+}
+
 // showsAlone reports whether some group's reproducer fails with only that fault on.
 func showsAlone(t *testing.T, store corpus.Store, s campaign.Summary, name string) bool {
 	on, err := config(t, "builtin:"+name, 0).Open(t.Context())
