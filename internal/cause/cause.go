@@ -15,9 +15,6 @@ type Symptom struct {
 	Site string
 	// Blamed is the pass after which it fails, less its argument.
 	Blamed string
-	// Abetted names the other catalogued faults that it needs. Such a failure must
-	// not stand for those of the blamed fault alone.
-	Abetted string
 	// Decisive is set if that says which bug it is, whatever the shader.
 	Decisive bool
 }
@@ -65,7 +62,7 @@ func Of(s Symptom, t *shader.Test) Cause {
 // Group returns the ID of the group, which depends on nothing but this failure.
 // So runs, and shards of a run, agree on it.
 func (c Cause) Group(on corpus.Compiler, control string) string {
-	parts := []string{on.Target, on.Driver, on.Device, string(c.Kind), c.Site, c.Abetted + c.Blamed}
+	parts := []string{on.Target, on.Driver, on.Device, string(c.Kind), c.Site, c.Blamed}
 	if !c.Decisive {
 		parts = append(parts, c.Shape, control)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -130,13 +129,11 @@ func (tr Triage) recognise(ctx context.Context, m *minimiser) string {
 
 func symptomOf(v Verdict, on target.Info) cause.Symptom {
 	s := cause.Symptom{Kind: v.Kind, Site: v.Site, Decisive: v.Site != ""}
-	switch last := len(on.Passes) - 1; {
-	case last < 0:
-	case on.PassesAreBugs:
-		faults := slices.Sorted(slices.Values(on.Passes)) // They act the same in any order.
-		s.Blamed, s.Abetted, s.Decisive = faults[last], strings.Join(faults[:last], "+"), true
-	default:
-		s.Blamed = cause.PassName(on.Passes[last])
+	if len(on.Passes) > 0 {
+		s.Blamed, s.Decisive = cause.PassName(on.Passes[len(on.Passes)-1]), s.Decisive || on.PassesAreBugs
+	}
+	if len(on.Passes) > 1 && on.PassesAreBugs { // In the group of one of them, it would hide what that does alone.
+		s.Blamed = "several faults"
 	}
 	return s
 }
