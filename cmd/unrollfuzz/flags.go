@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -89,7 +90,8 @@ func loadArgument(c *cli.Context, pick func(corpus.Files) string) (load.File, *c
 		file, err = rebuild(c, input)
 		return file, nil, err
 	}
-	if !errors.Is(err, fs.ErrNotExist) {
+	// Inside the corpus, an ID is also the name of a folder.
+	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.EISDIR) {
 		return file, nil, err
 	}
 	finding, err := storeOf(c).Get(name)
