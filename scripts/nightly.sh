@@ -27,6 +27,14 @@ mapfile -t tests < <(awk '/^Fuzz/ && $1 != "FuzzChild" { names[n++] = $1 }
 	$1 == "ok" { while (n) { name = names[--n]; print (name != "FuzzUnroll"), name, $2 } }' <<<"$listing" | sort)
 ((${#tests[@]} > 0)) || die "there are no fuzz tests"
 
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+
+# Go sometimes takes the end of -fuzztime for a failure. That is then its only message.
+only_ran_out_of_time() {
+	[[ $(sed -n '/^--- FAIL/,/^FAIL/p' "$log" | sed '1d;$d') == '    context deadline exceeded' ]]
+}
+
 failed=()
 interrupted=
 trap 'interrupted=1' INT
@@ -42,7 +50,7 @@ for test in "${tests[@]}"; do
 	fi
 	echo "== $name in $package, for $((share / 1000)).$((share % 1000 / 100)) s"
 	go test "$package" -run '^$' -fuzz "^$name\$" -fuzztime "${share}ms" ${JOBS:+-parallel "$JOBS"} \
-		-args -test.fuzzcachedir="$cache" || failed+=("$name")
+		-args -test.fuzzcachedir="$cache" | tee -i "$log" || only_ran_out_of_time || failed+=("$name")
 	[[ -z $interrupted ]] || break
 done
 

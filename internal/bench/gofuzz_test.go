@@ -49,8 +49,13 @@ func steadyRate(b *testing.B, program, name string, reports int) float64 {
 		"-test.fuzzcachedir=cache", "-test.fuzztime="+(2*span+time.Second).String())
 	cmd.Dir = b.TempDir()
 	cmd.Env = append(os.Environ(), "UNROLLFUZZ_TARGET=builtin", "UNROLLFUZZ_CORPUS="+b.TempDir())
-	e := succeed(b, cmd)
+	e, err := execute(cmd)
+	check(b, err)
 	output := e.stdout + e.stderr
+	// Go sometimes takes the end of -fuzztime for a failure.
+	if !strings.Contains(output, "s)\n    context deadline exceeded\nFAIL") {
+		check(b, e.expect(0))
+	}
 	execsAt := func(elapsed time.Duration) (n int) {
 		_, rest, _ := strings.Cut(output, fmt.Sprintf("elapsed: %v, execs: ", elapsed))
 		if _, err := fmt.Sscan(rest, &n); err != nil {
